@@ -1,0 +1,55 @@
+// Package files reads the files that users write and writes ours without ever
+// leaving one half-done.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ReadText returns a file as UTF-8, honouring a byte-order mark, and refuses
+// one of more than limit bytes.
+func ReadText(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, cannot("read", path, err)
+	}
+	defer f.Close()
+	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+	var text bytes.Buffer
+	if info, err := f.Stat(); err == nil {
+		if info.Size() > limit {
+			return nil, tooLarge
+		}
+		text.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	decoded := transform.NewReader(f, unicode.BOMOverride(transform.Nop))
+	if _, err := text.ReadFrom(io.LimitReader(decoded, limit+1)); err != nil {
+		return nil, cannot("read", path, err)
+	}
+	if int64(text.Len()) > limit {
+		return nil, tooLarge
+	}
+	return text.Bytes(), nil
+}
+
+// cannot names the file as the user knows it, not the system call or the
+// temporary file that failed.
+func cannot(verb, path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
+}
+
+// Line returns the 1-based line that holds the byte at offset.
+func Line(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
+}

@@ -1,0 +1,108 @@
+// Package rawjson reads JSON in place. Every value keeps its original bytes
+// and position, so a message can be judged, and one part of it replaced,
+// while the rest passes on exactly as it came.
+package rawjson
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxDepth bounds nesting, and with it the recursion of every walk.
+const MaxDepth = 200
+
+// node is one token. A container's children follow it, an object's as
+// alternating keys and values; next is the index just past them.
+type node struct{ start, end, next int32 }
+
+type document struct {
+	raw   []byte
+	nodes []node
+}
+
+// Error says where and why JSON was refused. It quotes no string value.
+type Error struct {
+	Offset int
+	Cause  error
+}
+
+func (e *Error) Error() string { return e.Cause.Error() }
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Parse reads one JSON value. It refuses what two parsers could read
+// differently: repeated keys, invalid UTF-8 and unpaired surrogates.
+func Parse(raw []byte) (Value, error) { return parse(raw) }
+
+// ParseLoose accepts what Parse refuses as ambiguous, for callers that report
+// the ambiguity rather than act on the value.
+func ParseLoose(raw []byte) (Value, error) {
+	return parse(raw, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+func parse(raw []byte, options ...jsontext.Options) (Value, error) {
+	if len(raw) > math.MaxInt32 {
+		return Value{}, &Error{Cause: errors.New("larger than 2 GiB")}
+	}
+	dec := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(dec)
+	dec.Reset(bytes.NewBuffer(raw), options...) // a bytes.Buffer is read without copying
+	doc := &document{raw: raw, nodes: make([]node, 0, 24+min(len(raw)/24, 1<<16))}
+	var stack [MaxDepth]int32
+	depth := 0
+	for {
+		start := tokenStart(raw, int(dec.InputOffset()))
+		token, err := dec.ReadToken()
+		if err != nil {
+			return Value{}, syntaxError(err, start)
+		}
+		end, index := int32(dec.InputOffset()), int32(len(doc.nodes))
+		switch token.Kind() {
+		case '}', ']':
+			depth--
+			doc.nodes[stack[depth]].end, doc.nodes[stack[depth]].next = end, index
+		case '{', '[':
+			if depth == MaxDepth {
+				return Value{}, &Error{start, fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)}
+			}
+			stack[depth] = index
+			depth++
+			fallthrough
+		default:
+			doc.nodes = append(doc.nodes, node{int32(start), end, index + 1})
+		}
+		if depth == 0 {
+			if len(bytes.TrimLeft(raw[end:], " \t\r\n")) > 0 {
+				return Value{}, &Error{tokenStart(raw, int(end)), errors.New("text after the end of the JSON value")}
+			}
+			return Value{doc: doc}, nil
+		}
+	}
+}
+
+func tokenStart(raw []byte, at int) int {
+	for at < len(raw) && (raw[at] <= ' ' || raw[at] == ',' || raw[at] == ':') {
+		at++
+	}
+	return at
+}
+
+func syntaxError(err error, offset int) error {
+	if errors.Is(err, io.EOF) {
+		return &Error{offset, errors.New("no JSON value")}
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, err = int(syntax.ByteOffset), syntax.Err
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			err = fmt.Errorf("%w %.40q", err, syntax.JSONPointer.LastToken())
+		}
+	}
+	return &Error{offset, err}
+}
