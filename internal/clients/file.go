@@ -1,0 +1,92 @@
+package clients
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"guardproof/internal/clients/tree"
+)
+
+// readText returns a regular file as UTF-8. Its errors leave out the path,
+// which may itself have come from a config's value.
+func readText(path string, limit int64) (text []byte, err error) {
+	defer func() {
+		if e, ok := errors.AsType[*fs.PathError](err); ok {
+			err = e.Err
+		}
+	}()
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("is not a regular file")
+	case info.Size() > limit:
+		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+	}
+	// Neither a pipe swapped in since Stat nor a kernel file, which claims to
+	// be regular and empty, may block us.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	return io.ReadAll(transform.NewReader(io.LimitReader(f, info.Size()), unicode.BOMOverride(transform.Nop)))
+}
+
+// parseFile parses a config in the format that its extension names.
+func parseFile(path string) (*tree.Node, error) {
+	parse, limit := tree.ParseJSON, int64(tree.MaxJSONBytes)
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".yaml", ".yml":
+		parse, limit = tree.ParseYAML, tree.MaxTextBytes
+	case ".toml":
+		parse, limit = tree.ParseTOML, tree.MaxTextBytes
+	case ".md":
+		parse, limit = parseFrontMatter, tree.MaxTextBytes
+	}
+	text, err := readText(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	return parse(text)
+}
+
+// parseFrontMatter parses the YAML that opens a Markdown file. Clients forgive
+// much that is not YAML there, so it is left alone unless it mentions servers.
+func parseFrontMatter(text []byte) (*tree.Node, error) {
+	head, _, _ := bytes.Cut(text, []byte("\n---"))
+	if !bytes.HasPrefix(head, []byte("---")) || !bytes.Contains(bytes.ToLower(head), []byte("mcpservers")) {
+		return &tree.Node{}, nil
+	}
+	return tree.ParseYAML(head)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !absent(err)
+}
+
+func absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// realPath gives one name to a file that has several.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
