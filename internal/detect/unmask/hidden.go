@@ -36,7 +36,7 @@ type Run struct {
 func Hidden(text string) []Run {
 	var runs []Run
 	for i := 0; i < len(text); {
-		if cueBits[text[i]]&unusualEnd == 0 {
+		if !isUnusual(text[i]) {
 			i++
 			continue
 		}

@@ -52,7 +52,7 @@ func toASCII(r rune) rune {
 func (s *scanner) unusual() edit {
 	text, i := s.text, s.pos-1
 	s.state = 0
-	for i < len(text) && cueBits[text[i]]&unusualEnd != 0 {
+	for i < len(text) && isUnusual(text[i]) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case isIdeographic(r):

@@ -1,8 +1,8 @@
 package unmask
 
-// The scanner looks for all its cues at once with the shift-and algorithm: a
-// cue is a short sequence of byte classes with one bit of a word for each, so
-// a byte of ordinary text costs a table look-up and a few bit operations.
+import "guardproof/internal/detect/unmask/cue"
+
+// Cues are the shortest signs that text may be masked, in the byte classes below.
 const (
 	unusualCue   = "!"
 	percentCue   = "%hh"
@@ -33,41 +33,20 @@ const (
 	allEnds   = exactEnds | spacedEnd | wideEnd | digitEnd | leadDigitEnd
 )
 
-// cueBits holds, for each byte, the places in the cues that it can fill.
-var cueBits = func() (bits [256]uint64) {
-	const cues = unusualCue + percentCue + entityCue + backslashCue + runCue +
-		hexPairsCue + spacedCue + wideCue + digitCue + leadDigitCue
-	var places [128]uint64
-	for i := range len(cues) {
-		places[cues[i]] |= 1 << i
-	}
-	for i := range bits {
-		c := byte(i)
-		for _, class := range [...]struct {
-			name byte
-			has  bool
-		}{
-			{'!', c >= 0x7f || isControl(c)},
-			{'%', c == '%'},
-			{'&', c == '&'},
-			{'\\', c == '\\'},
-			{'h', hexValue[c] >= 0},
-			{'e', c == '#' || isLetter(c)},
-			{'u', c == 'u' || c == 'U' || c == 'x' || '0' <= c && c <= '3'},
-			{'b', base64Value[c] >= 0},
-			{':', isHexSeparator(c)},
-			{'.', isGap(c)},
-			{'w', isAlnum(c)},
-			{'a', isLetter(c)},
-			{'0', letterFor(c) != 0},
-		} {
-			if class.has {
-				bits[c] |= places[class.name]
-			}
-		}
-	}
-	return bits
-}()
+var cues = cue.NewTable(
+	unusualCue+percentCue+entityCue+backslashCue+runCue+hexPairsCue+spacedCue+wideCue+digitCue+leadDigitCue,
+	map[byte]func(byte) bool{
+		'!': isUnusual,
+		'h': func(c byte) bool { return hexValue[c] >= 0 },
+		'e': func(c byte) bool { return c == '#' || isLetter(c) },
+		'u': func(c byte) bool { return c == 'u' || c == 'U' || c == 'x' || '0' <= c && c <= '3' },
+		'b': func(c byte) bool { return base64Value[c] >= 0 },
+		':': isHexSeparator,
+		'.': isGap,
+		'w': isAlnum,
+		'a': isLetter,
+		'0': func(c byte) bool { return letterFor(c) != 0 },
+	})
 
 // A scanner yields the edits of a text from left to right.
 type scanner struct {
@@ -88,13 +67,13 @@ func newScanner(text string, wanted mask) scanner {
 	if s.guesses {
 		s.ends = allEnds
 	}
-	s.state = (s.ends<<1 | 1) & cueBits[' '] // a text begins as if after a space
+	s.state = (s.ends<<1 | 1) & cues[' '] // a text begins as if after a space
 	return s
 }
 
 func (s *scanner) next() (edit, bool) {
 	for {
-		s.pos, s.state = findCue(s.text, s.pos, s.state, s.ends)
+		s.pos, s.state = cues.Find(s.text, s.pos, s.state, s.ends)
 		hit := s.state & s.ends
 		if hit == 0 {
 			return edit{}, false
@@ -108,28 +87,6 @@ func (s *scanner) next() (edit, bool) {
 			return e, true
 		}
 	}
-}
-
-// findCue advances until a cue ends just before the returned position.
-func findCue(text string, pos int, state, ends uint64) (int, uint64) {
-	starts := ends<<1 | 1
-	bits := &cueBits
-	for ; pos+4 <= len(text); pos += 4 {
-		four := text[pos : pos+4]
-		a := (state<<1 | starts) & bits[four[0]]
-		b := (a<<1 | starts) & bits[four[1]]
-		c := (b<<1 | starts) & bits[four[2]]
-		d := (c<<1 | starts) & bits[four[3]]
-		if (a|b|c|d)&ends != 0 {
-			break
-		}
-		state = d
-	}
-	for pos < len(text) && state&ends == 0 {
-		state = (state<<1 | starts) & bits[text[pos]]
-		pos++
-	}
-	return pos, state
 }
 
 // examine returns the edit that the cues ending at s.pos point to, if any.
@@ -163,3 +120,4 @@ func isDigit(c byte) bool  { return c-'0' < 10 }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 
 func isControl(c byte) bool { return c < ' ' && (c < '\t' || c > '\r') || c == 0x7f }
+func isUnusual(c byte) bool { return c >= 0x7f || isControl(c) }
