@@ -137,7 +137,7 @@ func vendorAt(text string, start int, candidates uint64) (v *vendor, body, end i
 func isTokenBody(body string) bool {
 	body = body[:min(len(body), maxJudged)]
 	t := textureOf(body)
-	return !isFiller(body) && t.distinct >= 7 && 10*t.wordy < 7*len(body)
+	return !isFiller(body) && t.distinct >= 7 && 10*(t.wordy+2*t.separators) < 8*len(body)
 }
 
 // isJWT reports whether token has the parts of a signed or encrypted JSON Web
