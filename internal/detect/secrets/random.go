@@ -14,10 +14,11 @@ const (
 
 // commonPairs lists, for each letter from a to z, those that often follow it:
 // the 200 most common pairs in the words of Go's net and go packages.
-var commonPairs = [26]string{}
-"bcdgiklmnprstu", "aelou", "aehiklortu", "adeilorsu", "acdeflmnpqrstvx", "aefilou", "eios", "aeiot",
-"acdefglmnoprstvz", "", "ei", "adeilostuy", "aeiopsu", "acdefginostv", "bcdklmnoprstuvw", "aeiloprst",
-"u", "acdegimnorstuvy", "acehiopstuy", "acehiloprstuy", "efilmnprst", "aei", "air", "pt", "p", "e",
+var commonPairs = [26]string{
+	"bcdgiklmnprstu", "aelou", "aehiklortu", "adeilorsu", "acdeflmnpqrstvx", "aefilou", "eios", "aeiot",
+	"acdefglmnoprstvz", "", "ei", "adeilostuy", "aeiopsu", "acdefginostv", "bcdklmnoprstuvw", "aeiloprst",
+	"u", "acdegimnorstuvy", "acehiopstuy", "acehiloprstuy", "efilmnprst", "aei", "air", "pt", "p", "e",
+}
 
 var follows = func() (sets [26]uint32) {
 	for first, seconds := range commonPairs {
