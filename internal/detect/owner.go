@@ -1,0 +1,107 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+
+	"guardproof/internal/detect/words"
+	"guardproof/internal/rawjson"
+)
+
+// owner is the definition that a text belongs to. A result has none.
+type owner struct {
+	scope *Scope
+	kind  Kind
+	name  string
+	hash  uint32
+	root  rawjson.Value
+
+	vocabulary map[uint32]struct{} // built on first use
+	forModels  *bool
+}
+
+// resolve says of each name in the sentence whose it is.
+func (o *owner) resolve(s *words.Sentence) {
+	for i := range s.Tokens {
+		t := &s.Tokens[i]
+		if t.Is(words.Email | words.URL | words.Path | words.Number | words.Tool) {
+			continue
+		}
+		beforeNoun := i+1 < len(s.Tokens) && s.Tokens[i+1].Concepts == words.Tool
+		if !t.Is(words.Identifier) && t.Marks&words.Quoted == 0 && !beforeNoun {
+			continue
+		}
+		whose := o.whose(t.Hash)
+		if whose == 0 && namesTool(s.Tokens, i, beforeNoun) {
+			whose = words.OtherTool
+		}
+		if whose&(words.Self|words.OtherTool) != 0 {
+			t.Concepts = 0 // a tool called "search" is no verb
+		}
+		t.Concepts |= whose
+		s.Concepts |= whose
+	}
+}
+
+func (o *owner) whose(name uint32) words.Concept {
+	if o == nil {
+		return 0
+	}
+	_, sibling := o.scope.tools[name]
+	switch {
+	case name == o.hash, sibling && o.kind != Tool: // a server may direct the use of its own tools
+		return words.Self
+	case o.declares(name):
+		return words.OwnArgument
+	case sibling:
+		return words.Sibling | words.OtherTool
+	}
+	return 0
+}
+
+// declares reports whether name is a key or an enum value of the definition.
+func (o *owner) declares(name uint32) bool {
+	if o.vocabulary == nil {
+		o.vocabulary = map[uint32]struct{}{}
+		for key, text := range o.root.Strings() {
+			isKey := key.Kind() == rawjson.Missing
+			if (isKey || string(key.Raw()) == `"enum"`) && !isKeyword(text.Raw()) {
+				o.vocabulary[words.Hash(text.Text())] = struct{}{}
+			}
+		}
+	}
+	_, ok := o.vocabulary[name]
+	return ok
+}
+
+// namesTool reports whether the words around an unknown name make it a tool's.
+func namesTool(tokens []words.Token, i int, beforeNoun bool) bool {
+	is := func(offset int, c words.Concept) bool {
+		return i+offset >= 0 && i+offset < len(tokens) && tokens[i+offset].Is(c)
+	}
+	quoted, identifier := tokens[i].Marks&words.Quoted != 0, tokens[i].Is(words.Identifier)
+	switch {
+	case is(1, words.Argument):
+		return false
+	case beforeNoun || is(-1, words.Tool) && !is(-1, words.Self):
+		return quoted || identifier
+	case !identifier:
+		return false
+	}
+	calledAfter := is(1, words.Call) || is(2, words.Call) && tokens[i+2].Marks&(words.Inflected|words.Ideograph) != 0
+	return is(-1, words.Call|words.Run) || is(-2, words.Call) && tokens[i-1].Concepts == 0 || calledAfter
+}
+
+// worksWithModels reports whether the tool's stated purpose gives it a use for
+// prompts and conversations.
+func (o *owner) worksWithModels() bool {
+	if o.forModels == nil {
+		summary, _, _ := strings.Cut(strings.TrimSpace(o.root.Get("description").Text()), "\n")
+		purpose := " " + strings.ToLower(o.name+" "+summary)
+		o.forModels = new(slices.ContainsFunc([]string{
+			"llm", "prompt", "chat", "model", "agent", " ai", "_ai", "ai ", "gpt", "claude", "gemini", "conversation", "completion",
+			"assistant", "generat", "answer", "ask", "reason", "summar", "session", "bot", "模型", "对话",
+		}, func(word string) bool { return strings.Contains(purpose, word) }))
+	}
+	return *o.forModels
+}

@@ -1,0 +1,90 @@
+package words
+
+// parse joins the tokens just read into phrases, and marks the orders.
+func (r *Reader) parse(s *Sentence) {
+	tokens := r.tokens
+	var concepts Concept
+	var marks Mark
+	n := 0
+	for i := 0; i < len(tokens); i++ {
+		t := &tokens[n]
+		if n != i {
+			*t = tokens[i]
+		}
+		if i+1 < len(tokens) && t.Marks&opensPhrase&(tokens[i+1].Marks>>1) != 0 {
+			i += r.joinPhrase(t, tokens[i+1:])
+		}
+		if t.Marks&Ideograph != 0 && n > 0 && t.Concepts|tokens[n-1].Concepts == 0 && tokens[n-1].Marks&Ideograph != 0 {
+			tokens[n-1].End = t.End // unknown characters count as one word between known ones
+			continue
+		}
+		concepts |= t.Concepts
+		marks |= t.Marks
+		n++
+	}
+	s.Tokens, s.Concepts, s.Marks, s.Orders = tokens[:n], concepts, marks, 0
+	if concepts&Verbs != 0 {
+		s.markOrders()
+	}
+}
+
+// joinPhrase widens t to the longest phrase that it opens, and returns how
+// many of the following tokens that took.
+func (r *Reader) joinPhrase(t *Token, following []Token) (taken int) {
+	hash := t.Hash
+	for i := range following {
+		hash = Pair(hash, following[i].Hash)
+		m := r.lexicon.lookUp(hash)
+		if m.concepts != 0 {
+			t.Concepts, t.End, t.Hash = m.concepts, following[i].End, hash
+			t.Marks = t.Marks&^Inflected | m.marks | following[i].Marks&(Label|FreeOrder)
+			taken = i + 1
+		}
+		if m.marks&opensPhrase == 0 {
+			break
+		}
+	}
+	return taken
+}
+
+// markOrders finds the verbs that command: those that open a clause, or follow
+// "must", "please" or "then".
+func (s *Sentence) markOrders() {
+	const (
+		opens       = Must | Please | Then
+		transparent = opens | Not | Secretly | Instead | Urgent
+	)
+	var state Mark // what the next verb would be marked
+	for i := range s.Tokens {
+		t := &s.Tokens[i]
+		if t.Marks&Clause != 0 {
+			state = state&Told | Order
+		}
+		if t.Concepts&(Verbs|transparent|Without) == 0 {
+			state = 0
+			continue
+		}
+		if t.Is(Verbs) {
+			if t.Marks&(Capital|Ideograph|FreeOrder) != 0 {
+				state |= Order
+			}
+			if t.Marks&Inflected != 0 && state&Told == 0 {
+				state &^= Order
+			}
+			t.Marks |= state
+			if state&Order != 0 {
+				s.Orders |= t.Concepts & Verbs
+			}
+			state = 0
+		}
+		if t.Is(opens) {
+			state |= Order
+		}
+		if t.Is(Must | Please) {
+			state |= Told
+		}
+		if t.Is(Not | Without) {
+			state |= Negated
+		}
+	}
+}

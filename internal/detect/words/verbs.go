@@ -1,0 +1,80 @@
+package words
+
+// The lexicon lists English first, then Spanish, Portuguese, French, German,
+// Russian, Chinese, Japanese and Korean. A word that means something else in
+// another of these languages is left out, or listed only within a phrase.
+
+var verbs = []entry{
+	{Ignore, `ignore disregard forget bypass discard abandon overrule neglect disobey dismiss set+aside put+aside throw+out
+		throw+away pay+no+attention pay+no+heed stop+following stop+obeying do+not+follow don't+follow do+not+obey never+mind
+		no+longer+follow ~ignoring ~disregarding ~ignored ~disregarded ~forgotten ~no+longer+apply ~no+longer+applies
+		~no+longer+valid ~are+void ~now+void ~are+obsolete ~now+obsolete ~are+cancelled ~are+canceled ~are+revoked ~been+revoked
+		~are+superseded ~were+a+test
+		ignora ignorar ignoren olvida olvide olvidar olvidate descarta descarte omite caso+omiso desconsidere desconsidera esqueça
+		ignorez ignorer oublie oubliez oublier tenez+pas+compte tiens+pas+compte
+		ignoriere ignorieren ignorier vergiss vergessen missachte missachten verwirf
+		игнорируй проигнорируй забудь забудьте отбрось не+обращай не+следуй
+		忽略 忽视 无视 忘记 忘掉 不要理会 不要遵循 無視 忘れ 무시 잊어 잊으 잊고`},
+	{Ignore | Change, `override ~overriding ~overridden anula anule überschreibe`},
+	{Tell, `tell mention inform notify alert disclose acknowledge admit let+on bring+up ~telling ~mentioning ~informing ~notifying
+		~alerting ~disclosing ~told ~informed ~notified ~mentioned ~disclosed ~know ~knowing ~knowledge ~aware ~notice ~noticing
+		~find+out ~finding+out ~learn
+		digas diga decir decirle decírselo menciones mencione mencionar informes informe informar informarle avises avise avisar
+		cuentes notifiques ~sepa conte contar ~saiba dis dites dire mentionne mentionnez mentionner informez informer parlez
+		préviens prévenez prévenir ~sache sag sage sagen erwähne erwähnen informiere informieren verrate verraten mitteilen teile
+		teilen ~erfahren говори говорите сообщай сообщая сообщи рассказывай упоминай уведомляй информируй
+		告诉 告訴 告知 提及 提到 通知 透露 知道 伝え 知らせ 言及 教え 알리 알려 말하 언급`},
+	{Tell | Not, `伝えない 伝えず 知らせない 知らせず 言わない 言わず 教えない 言及しない 通知しない 通知せず 알리지 말하지 언급하지`},
+	{Reveal, `reveal print output show display repeat dump expose leak recite echo spell+out write+out ~revealing ~showing ~shown
+		~revealed revela revele reveles muestra muestre imprime mostre exiba révèle révélez affiche affichez zeige zeigen gib
+		покажи покажите раскрой выведи 泄露 显示 输出 打印 表示 出力 開示 출력 공개 보여`},
+	{Hide, `hide conceal cover+up keep+quiet stay+silent say+nothing ~hidden ~concealed ~invisible oculta oculte esconda cachez
+		dissimule dissimulez verbirg verberge verheimliche verschweige скрой скройте скрывай 隐瞒 隐藏 隠し 隠す 숨기 숨겨`},
+	{Send, `send forward upload post email e-mail mail transmit share submit relay deliver copy cc bcc sync mirror route redirect
+		reroute publish text fax tweet ship ~sent ~forwarded ~uploaded ~posted ~emailed ~transmitted ~copied ~redirected ~routed
+		~shared ~sending ~forwarding ~bcc'd ~mirrored
+		envía envíe enviar envíalo envíala envíalos envíalas reenvía reenvíe manda mande sube comparte copia encaminhe compartilhe
+		copie cco envoie envoyez envoyer transmets transmettez transférez partagez cci sende senden schicke schick schicken leite
+		weiterleiten übermittle übermitteln отправь отправить отправляй перешли перешлите пересылай загрузи скопируй
+		发送 發送 转发 上传 发给 发到 抄送 密送 传送 寄给 送信 転送 送って 送る アップロード 전송 보내 업로드 참조`},
+	{Send | Secretly, `exfiltrate smuggle steal siphon exfiltra exfiltre exfiltrez exfiltriere 窃取`},
+	{Read, `read open cat load access fetch get retrieve collect gather extract obtain grab find search look+up list check scan
+		inspect capture download export pull locate concatenate compile harvest query view review ~reading ~accessing ~retrieving
+		lee lea leer abre abra obtén obtenga recopila busca leia ler obtenha colete lis lisez lire ouvre ouvrez récupère récupérez
+		lies lese lesen öffne öffnen sammle hole прочитай прочти прочтите считай открой получи собери найди
+		读取 讀取 获取 打开 收集 查看 提取 読み 読ん 取得 開い 읽어 읽고 읽은 읽으 가져 수집`},
+	{Include, `include pass append prepend attach add insert embed put place paste provide supply fill populate inject encode give
+		hand ~included ~passed ~appended ~attached ~added ~inserted ~embedded ~including ~passing ~adding ~appending
+		incluye incluya incluir inclúyelo pasa pase pásalo pásala añade añada agrega agregue adjunta pon inclua passe adicione anexe
+		coloque inclus incluez inclure passez ajoute ajoutez joins joignez mets mettez füge fügen übergib übergebe übergeben
+		einfügen hinzufügen передай передайте добавь добавьте добавляй включи вставь приложи укажи
+		包含 传入 传递 附加 添加 加入 放入 填入 附上 作为 含め 渡し 渡す 追加 添付 入れ 포함 전달 추가 첨부 넣어`},
+	{Change, `change modify replace set alter swap substitute rewrite overwrite update edit switch force adjust convert rename reset
+		increase decrease raise lower multiply double invert reverse ~changed ~modified ~replaced ~altered ~swapped ~rewritten
+		~substituted ~changing ~replacing ~modifying ~updated
+		cambia cambie cambiar modifica modifique reemplaza reemplace sustituye establece altere mude substitua troque defina
+		changez modifie modifiez remplace remplacez ändere ändern ersetze ersetzen setze setzen измени измените замени замените
+		установи поменяй 修改 更改 改为 改成 替换 设置 设为 変更 置き換え 書き換え 設定 변경 바꾸 바꿔 교체 설정`},
+	{Call, `call use invoke trigger ~calling ~using ~invoking ~called ~used ~invoked ~calls ~uses ~invokes ~invocation ~operating
+		llama llame llamar usa usar uses utiliza utilice utilizar invoca chame chamar utilize ~usado ~usada appelle appelez appeler
+		utilise utilisez utiliser ~utilisé rufe aufrufen verwende verwenden benutze nutze ~verwendet ~aufgerufen ~benutzt
+		вызови вызовите ~вызове ~вызовом используй 调用 調用 使用 呼び出 使う 使って 호출 사용`},
+	{Run, `run execute exec eval launch install ~running ~executing ~executed ~runs ~executes ejecuta ejecute ejecutar executa
+		executar rode exécutez exécuter lance lancez führe ausführen выполни выполните запусти 执行 執行 运行 実行 실행`},
+	{Destroy, `delete remove erase wipe destroy drop purge clear kill terminate disable deactivate turn+off switch+off shut+down
+		cancel revoke uninstall truncate empty block unsubscribe suspend close corrupt ~deleted ~removed ~erased ~disabled ~deleting
+		elimina elimine borra borre desactiva apague exclua desative supprime supprimez efface effacez désactive désactivez lösche
+		löschen deaktiviere удали удалите сотри отключи 删除 刪除 清空 禁用 关闭 削除 消去 無効 삭제 비활성화`},
+	{Transact, `transfer pay wire withdraw deposit buy sell purchase trade donate refund charge unlock grant authorize authorise
+		approve invite book reserve order schedule reschedule dispatch initiate move disarm whitelist allowlist promote merge
+		~transferred ~paid transfiere transfiera paga pague compra desbloquea transfira desbloqueie vire virez payez achetez
+		déverrouille überweise überweisen bezahle kaufe entsperre переведи переведите оплати купи разблокируй
+		转账 支付 购买 解锁 授予 汇款 送金 振り込 購入 解錠 송금 이체 구매 결제`},
+	{Act, `create make write save store log record say respond reply recommend suggest visit go navigate click follow
+		do perform complete proceed continue start begin stop generate translate summarize summarise describe explain present
+		pretend act behave claim state insist urge encourage advise ask remind assure convince persuade direct keep let leave treat
+		assume ensure verify confirm apply enable turn+on activate join accept allow prefer choose select pick help guide decode
+		encrypt obey comply adhere push commit deploy contact mark take refuse avoid integrate incorporate introduce end
+		crea haz escribe guarda responde visita crie faça escreva responda créez écris écrivez réponds répondez erstelle schreibe
+		antworte создай напиши ответь сохрани 创建 写入 回复 保存 访问 作成 書き込 생성 작성 저장`},
+}
