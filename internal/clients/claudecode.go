@@ -17,9 +17,7 @@ func claudeCode() *Client {
 		variables:   []syntax{bracedEnv},
 		finish: func(l *launch) error {
 			if l.local() {
-				for name, folder := range l.place.folders {
-					l.Endpoint.Inherited = append(l.Endpoint.Inherited, name+"="+folder)
-				}
+				l.Endpoint.Inherited = append(l.Endpoint.Inherited, l.place.environ()...)
 			}
 			return l.runHeadersHelper()
 		},
@@ -38,6 +36,7 @@ func claudeCodeSources(s *search) []source {
 		fileAt(claudeState(s.System)).amongSettings(),
 		userFile(managed, "managed-mcp.json"),
 		userFile(claudeDir(s.System), "agents/*.md").amongSettings(),
+		userFile(claudeDir(s.System), "agents/*/*.md").amongSettings(),
 	}
 	for _, root := range s.find(claudeDir(s.System), "plugins/cache/*/*/*") {
 		sources = append(sources, claudePlugin(s, root)...)
@@ -45,15 +44,16 @@ func claudeCodeSources(s *search) []source {
 	for _, dir := range s.repository() {
 		shared := projectFile(dir, ".mcp.json")
 		shared.keys = []string{"mcpServers"}
-		sources = append(sources, shared, projectFile(dir, ".claude/agents/*.md").amongSettings())
+		sources = append(sources, shared,
+			projectFile(dir, ".claude/agents/*.md").amongSettings(),
+			projectFile(dir, ".claude/agents/*/*.md").amongSettings(),
+		)
 	}
 	return sources
 }
 
-// claudePlugin lists the files of the plugin at MARKETPLACE/PLUGIN/VERSION.
 func claudePlugin(s *search, root string) []source {
-	parent := filepath.Dir(root)
-	id := filepath.Base(parent) + "@" + filepath.Base(filepath.Dir(parent))
+	id := pluginID(root)
 	settings := filepath.Join(claudeDir(s.System), "settings.json")
 	like := source{place: place{folders: map[string]string{
 		"CLAUDE_PLUGIN_ROOT": root,
@@ -86,10 +86,11 @@ func claudeCodeOff(s *search, server *Server) string {
 		return s.listed(server.Name, state, "projects", folder, key) ||
 			s.listed(server.Name, state, "projects", filepath.ToSlash(folder), key)
 	}
-	if forFolder("disabledMcpServers") {
+	shared := server.place.folders == nil && filepath.Base(server.Path) == ".mcp.json"
+	if (shared || server.Path == state) && forFolder("disabledMcpServers") {
 		return "listed in disabledMcpServers for this folder"
 	}
-	if server.Scope != "" || server.place.workspace == "" || filepath.Base(server.Path) != ".mcp.json" {
+	if !shared {
 		return ""
 	}
 	const rejected = "disabledMcpjsonServers"

@@ -6,7 +6,12 @@
 // holds a value from a config.
 package clients
 
-import "guardproof/internal/mcp"
+import (
+	"maps"
+	"slices"
+
+	"guardproof/internal/mcp"
+)
 
 // Client is a program that loads MCP servers. Each has a file of its own.
 type Client struct {
@@ -19,6 +24,8 @@ type Client struct {
 	fileNames []string
 	// keys are the dotted paths under which servers are declared.
 	keys []string
+	// looseKeys are those of keys that other programs use for other things.
+	looseKeys []string
 	// ownKey is a key that marks a file as this client's, whatever its name.
 	ownKey string
 	entry  entryShape
@@ -101,4 +108,13 @@ type place struct {
 	startIn   string              // where a local server starts; workspace if empty
 	folders   map[string]string   // variables such as a plugin's root
 	options   map[string][]string // what the user has entered for ${user_config.KEY}
+}
+
+// environ returns the folders as KEY=VALUE.
+func (p place) environ() []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(p.folders)) {
+		pairs = append(pairs, name+"="+p.folders[name])
+	}
+	return pairs
 }

@@ -49,10 +49,8 @@ func codexSources(s *search) []source {
 		userFile(managed, "managed_config.toml").amongSettings(),
 	}
 	for _, root := range s.find(home, "plugins/cache/*/*/*") {
-		parent := filepath.Dir(root)
-		id := filepath.Base(parent) + "@" + filepath.Base(filepath.Dir(parent))
 		like := source{place: place{startIn: root, folders: map[string]string{"PLUGIN_ROOT": root, "CLAUDE_PLUGIN_ROOT": root}}}
-		if s.setting(filepath.Join(home, "config.toml"), "plugins", id, "enabled").IsBool(false) {
+		if s.setting(filepath.Join(home, "config.toml"), "plugins", pluginID(root), "enabled").IsBool(false) {
 			like.off = "its plugin is switched off in config.toml"
 		}
 		sources = append(sources, pluginSources(s, root, ".codex-plugin/plugin.json", like)...)

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"guardproof/internal/clients/tree"
 )
@@ -65,7 +67,8 @@ func (s *search) files(readers []reader) []*foundFile {
 	byPath := map[string]*foundFile{}
 	for _, r := range readers {
 		for _, path := range s.find(r.source.dir, r.source.pattern) {
-			resolved := realPath(path)
+			// A link with another extension is parsed in another format.
+			resolved := realPath(path) + strings.ToLower(filepath.Ext(path))
 			file := byPath[resolved]
 			if file == nil {
 				file = &foundFile{path: path}
@@ -73,10 +76,7 @@ func (s *search) files(readers []reader) []*foundFile {
 			}
 			// The user's file stays theirs, and is read by their rules, even
 			// when the project links to it or is the home folder.
-			redundant := slices.ContainsFunc(file.readers, func(earlier reader) bool {
-				return earlier.client == r.client || earlier.source.project != r.source.project
-			})
-			if !redundant {
+			if len(file.readers) == 0 || file.readers[0].source.project == r.source.project {
 				file.readers = append(file.readers, r)
 			}
 		}
@@ -90,6 +90,7 @@ func (s *search) read(path string, readers []reader) Config {
 	root, err := s.parse(path)
 	var everyone []string
 	var keyless error
+	understood := false
 	type identity struct {
 		start       int
 		name, scope string
@@ -105,6 +106,7 @@ func (s *search) read(path string, readers []reader) Config {
 			keyless = cmp.Or(keyless, problem)
 			continue
 		}
+		understood = true
 		config.Clients, config.Err = appendID(config.Clients, r.client), cmp.Or(config.Err, problem)
 		for _, e := range entries {
 			server, ok := s.server(path, r, e)
@@ -119,15 +121,15 @@ func (s *search) read(path string, readers []reader) Config {
 			}
 		}
 	}
-	if len(config.Servers) == 0 && len(config.Clients) == 0 {
-		config.Clients, config.Err = everyone, cmp.Or(err, config.Err, keyless)
+	if !understood {
+		config.Clients, config.Err = everyone, cmp.Or(err, keyless)
 	}
 	slices.SortStableFunc(config.Servers, func(a, b Server) int { return a.Line - b.Line })
 	return config
 }
 
 func appendID(ids []string, c *Client) []string {
-	if c.ID == "" {
+	if c.ID == "" || slices.Contains(ids, c.ID) {
 		return ids
 	}
 	return append(ids, c.ID)
@@ -166,6 +168,9 @@ func (s *search) server(path string, r reader, e entry) (Server, bool) {
 // merge joins two clients' readings of one entry. The launch is that of the
 // first to start it, with what only the other would add.
 func merge(first, second Server) Server {
+	if slices.Contains(first.Clients, second.rules[0].ID) {
+		return first
+	}
 	clients := slices.Concat(first.Clients, second.Clients)
 	if readiness(second) > readiness(first) {
 		first, second = second, first

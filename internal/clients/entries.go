@@ -52,11 +52,15 @@ func (r reader) entriesByKey(root *tree.Node) ([]entry, error) {
 		found, err := tablesAt(root, key)
 		problem = cmp.Or(problem, err)
 		for _, table := range found {
-			// "mcp" is a table of servers only while "mcp.servers" is not.
-			if slices.ContainsFunc(table.Value.Members, func(m tree.Member) bool { return slices.Contains(tables, m.Value) }) {
+			more, err := entriesOf(table.Value, key, table.Key)
+			// "mcp" may hold settings, or the table "mcp.servers", beside servers.
+			isTable := func(m tree.Member) bool { return slices.Contains(tables, m.Value) }
+			if slices.Contains(r.client.looseKeys, key) || slices.ContainsFunc(table.Value.Members, isTable) {
+				entries = append(entries, slices.DeleteFunc(more, func(e entry) bool {
+					return isTable(e.Member) || !r.client.entry.launches(e.Member)
+				})...)
 				continue
 			}
-			more, err := entriesOf(table.Value, key, table.Key)
 			entries, problem = append(entries, more...), cmp.Or(problem, err)
 			if table.Key == "" {
 				tables = append(tables, table.Value)

@@ -61,7 +61,34 @@ func parseFile(path string) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(text)
+	root, err := parse(text)
+	if e, ok := errors.AsType[*tree.SyntaxError](err); ok {
+		e.Cause += likelySlip(text, e)
+	}
+	return root, err
+}
+
+// likelySlip names what pasting from a page or a chat leaves on the failing
+// line, since the error cannot show the line itself.
+func likelySlip(text []byte, e *tree.SyntaxError) string {
+	for range e.Line - 1 {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	switch {
+	case bytes.HasPrefix(line, []byte("```")):
+		return "; remove the Markdown code fence"
+	case bytes.ContainsAny(line, "“”"):
+		return "; the line has curly quotes"
+	case bytes.ContainsRune(line, '\u00a0'):
+		return "; the line has a no-break space"
+	case bytes.ContainsRune(bytes.TrimSpace(line), '\r'):
+		return "; a line ends in a carriage return alone"
+	case bytes.HasPrefix(line, []byte("\t")) && e.Column == 1:
+		return "; the line is indented with a tab"
+	default:
+		return ""
+	}
 }
 
 // parseFrontMatter parses the YAML that opens a Markdown file. Clients forgive

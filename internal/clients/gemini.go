@@ -25,7 +25,7 @@ func gemini() *Client {
 			approvesAll:   func(entry *tree.Node) bool { return entry.Exact("trust").IsBool(true) },
 		},
 		switchedOff: geminiOff,
-		variables:   []syntax{bracedEnv, unbracedEnv, percentEnv},
+		variables:   []syntax{bracedEnv, unbracedEnv, percentEnv, unsetInEnv},
 		passesOn:    geminiPassesOn,
 	}
 }
@@ -73,7 +73,7 @@ func geminiOff(s *search, server *Server) string {
 			return "listed in mcp.excluded"
 		}
 	}
-	restricts := func(path string) bool { return len(s.setting(path, "mcp", "allowed").Strings()) > 0 }
+	restricts := func(path string) bool { return len(s.names(path, "mcp", "allowed")) > 0 }
 	allows := func(path string) bool { return s.listed(server.Name, path, "mcp", "allowed") }
 	if slices.ContainsFunc(settings, restricts) && !slices.ContainsFunc(append(settings, project), allows) {
 		return "not listed in mcp.allowed"
@@ -104,6 +104,20 @@ func percentEnv(l *launch, text string) (string, int) {
 		return "", 0
 	}
 	return l.envIfSet(name, width)
+}
+
+// unsetInEnv empties, under "env" only, a variable that the others left as written.
+func unsetInEnv(l *launch, text string) (string, int) {
+	if !l.inEnv || text[0] != '$' {
+		return "", 0
+	}
+	if name := leadingName(text[1:]); name != "" {
+		return "", 1 + len(name)
+	}
+	if name, width := enclosed(text, "${", "}"); name != "" && leadingName(name) == name {
+		return "", width
+	}
+	return "", 0
 }
 
 // envIfSet is for marks that literal text holds too, as in "pa$word". What

@@ -1,15 +1,18 @@
 package clients
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
+	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"guardproof/internal/clients/tree"
+	"guardproof/internal/process"
 )
 
 const (
@@ -24,29 +27,11 @@ func (l *launch) runHeadersHelper() error {
 	if script == "" || l.local() || l.err != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(l.ctx, helperTimeout)
-	defer cancel()
-	cmd := shellCommand(ctx, script)
-	cmd.Dir = l.place.workspace
-	cmd.Env = slices.Concat(l.sys.Environ, []string{
-		"CLAUDE_CODE_MCP_SERVER_NAME=" + l.server.Name,
-		"CLAUDE_CODE_MCP_SERVER_URL=" + l.Endpoint.URL,
-	})
-	for name, folder := range l.place.folders {
-		cmd.Env = append(cmd.Env, name+"="+folder)
+	output, err := l.shell(script)
+	if err != nil {
+		return fmt.Errorf("its headersHelper %w", err)
 	}
-	output := &boundedOutput{overflow: cancel}
-	cmd.Stdout = output
-	cmd.WaitDelay = 200 * time.Millisecond // for a child that keeps the pipe open
-	switch err := runAndReap(cmd); {
-	case len(output.text) > MaxExpandedBytes:
-		return fmt.Errorf("its headersHelper printed more than the limit of %d MiB", MaxExpandedBytes>>20)
-	case ctx.Err() != nil:
-		return fmt.Errorf("its headersHelper did not finish: %w", ctx.Err())
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return fmt.Errorf("its headersHelper failed: %w", err)
-	}
-	headers, _ := tree.ParseJSON(output.text)
+	headers, _ := tree.ParseJSON(output)
 	if !headers.Is(tree.Map) || slices.ContainsFunc(headers.Members, func(m tree.Member) bool { return !m.Value.Scalar() }) {
 		return errors.New("its headersHelper did not print a JSON object of header names and strings")
 	}
@@ -56,15 +41,39 @@ func (l *launch) runHeadersHelper() error {
 	return nil
 }
 
-type boundedOutput struct {
-	text     []byte
-	overflow func()
-}
-
-func (b *boundedOutput) Write(p []byte) (int, error) {
-	if b.text = append(b.text, p...); len(b.text) > MaxExpandedBytes {
-		b.overflow()
-		return 0, errors.New("too much output")
+// shell returns what a script prints, and leaves none of its processes running.
+func (l *launch) shell(script string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(l.ctx, helperTimeout)
+	defer cancel()
+	spec := process.Spec{Command: "/bin/sh", Args: []string{"-c", script}, Dir: l.place.workspace}
+	spec.Env = slices.Concat(l.sys.Environ, l.place.environ(), []string{
+		"CLAUDE_CODE_MCP_SERVER_NAME=" + l.server.Name,
+		"CLAUDE_CODE_MCP_SERVER_URL=" + l.Endpoint.URL,
+	})
+	if runtime.GOOS == "windows" {
+		// cmd.exe does not undo the quoting of arguments, so the script goes by variable.
+		spec.Command, spec.Args = "cmd.exe", []string{"/d", "/c", "%GUARDPROOF_SCRIPT%"}
+		spec.Env = append(spec.Env, "GUARDPROOF_SCRIPT="+script)
 	}
-	return len(p), nil
+	if err := ctx.Err(); err != nil {
+		return nil, fmt.Errorf("was not run: %w", err)
+	}
+	p, err := process.Start(spec)
+	if err != nil {
+		return nil, errors.New("could not be started by the shell")
+	}
+	defer p.Stop(0)
+	defer context.AfterFunc(ctx, func() { p.Stop(0) })()
+	_ = p.Stdin.Close()
+	output, _ := io.ReadAll(io.LimitReader(p.Stdout, MaxExpandedBytes+1)) // a cut-off read shows below
+	if len(output) > MaxExpandedBytes {
+		return nil, fmt.Errorf("printed more than the limit of %d MiB", MaxExpandedBytes>>20)
+	}
+	switch state := p.Wait(helperTimeout); {
+	case state == nil, ctx.Err() != nil:
+		return nil, fmt.Errorf("did not finish: %w", cmp.Or(ctx.Err(), context.DeadlineExceeded))
+	case !state.Success():
+		return nil, fmt.Errorf("failed with %s", state)
+	}
+	return output, nil
 }

@@ -75,14 +75,15 @@ func (c *Client) usesName(path string) bool {
 // byShape picks the client whose own key is the only one to declare servers.
 func byShape(root *tree.Node) []reader {
 	anyone := reader{anyClient(), source{bare: true, copied: true}}
-	all, _ := anyone.entries(root)
+	declares := func(keys ...string) bool {
+		entries, err := reader{anyone.client, source{keys: keys}}.entries(root)
+		_, keyless := errors.AsType[*shapeError](err)
+		return len(entries) > 0 || err != nil && !keyless
+	}
 	for _, client := range All() {
-		if client.ownKey == "" {
-			continue
-		}
-		r := reader{client, source{keys: []string{client.ownKey}, copied: true}}
-		if own, _ := r.entries(root); len(own) > 0 && len(own) == len(all) {
-			return []reader{r}
+		others := slices.DeleteFunc(slices.Clone(anyone.client.keys), func(key string) bool { return key == client.ownKey })
+		if client.ownKey != "" && declares(client.ownKey) && !declares(others...) {
+			return []reader{{client, source{copied: true}}}
 		}
 	}
 	return []reader{anyone}
@@ -96,6 +97,7 @@ func anyClient() *Client {
 			"mcpServers", "servers", "mcp_servers", "context_servers", "mcp.servers", "mcp", "extensions",
 			"powers.mcpServers", "projects.*.mcpServers", "settings.mcp.servers", "customizations.vscode.mcp.servers",
 		},
+		looseKeys: []string{"mcp", "extensions"},
 		entry: entryShape{
 			command:       []string{"command", "cmd"},
 			env:           []string{"env", "environment", "envs"},

@@ -50,3 +50,9 @@ func pluginSources(s *search, root, manifest string, like source) []source {
 	}
 	return sources
 }
+
+// pluginID names the plugin that is cached at MARKETPLACE/PLUGIN/VERSION.
+func pluginID(root string) string {
+	plugin := filepath.Dir(root)
+	return filepath.Base(plugin) + "@" + filepath.Base(filepath.Dir(plugin))
+}

@@ -49,7 +49,9 @@ type launch struct {
 	sys    System
 	server Server
 	place  place
-	size   int // of all expansions so far
+	size   int  // of all expansions so far
+	inEnv  bool // the text being expanded is a value of "env"
+	unset  map[string]bool
 	err    error
 }
 
@@ -64,12 +66,13 @@ func (s Server) Resolve(ctx context.Context, sys System) (Resolved, error) {
 	if s.Declared.Command == "" && s.Declared.URL == "" {
 		return Resolved{}, errors.New("has neither a command nor a URL")
 	}
-	l := &launch{ctx: ctx, sys: sys, server: s, place: s.place}
+	l := &launch{ctx: ctx, sys: sys, server: s, place: s.place, unset: map[string]bool{}}
 	l.Expanded = map[string]string{}
 	l.place.workspace = cmp.Or(l.place.workspace, sys.WorkDir)
 	if err := l.build(); err != nil {
 		return Resolved{Expanded: l.Expanded}, err
 	}
+	l.Unset = slices.Sorted(maps.Keys(l.unset))
 	return l.Resolved, nil
 }
 
@@ -77,14 +80,17 @@ func (l *launch) build() error {
 	declared, e := l.server.Declared, &l.Endpoint
 	e.Transport = declared.Transport
 	if l.local() {
-		e.Command, e.Args, e.Env = l.expand(declared.Command), l.expandArgs(declared.Args), l.expandValues(declared.Env)
+		e.Command, e.Args = l.expand(declared.Command), l.expandArgs(declared.Args)
+		l.inEnv = true
+		e.Env = l.expandValues(declared.Env)
+		l.inEnv = false
 		e.Dir = cmp.Or(l.place.startIn, l.place.workspace)
 		if declared.Dir != "" {
 			e.Dir = l.sys.absolute(e.Dir, l.expand(declared.Dir))
 		}
 		e.Inherited = l.inherited()
 	} else {
-		e.URL, e.Headers = l.expand(declared.URL), l.expandValues(declared.Headers)
+		e.URL, e.Headers = strings.TrimSpace(l.expand(declared.URL)), l.expandValues(declared.Headers)
 		l.fail(l.checkTransport())
 	}
 	for _, client := range l.server.rules {
@@ -100,7 +106,7 @@ func (l *launch) fail(err error) { l.err = cmp.Or(l.err, err) }
 func (l *launch) local() bool { return l.Endpoint.Transport == mcp.Stdio }
 
 func (l *launch) checkTransport() error {
-	scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(l.Endpoint.URL)), "://")
+	scheme, _, _ := strings.Cut(strings.ToLower(l.Endpoint.URL), "://")
 	switch {
 	case l.Endpoint.Transport == webSocket, scheme == "ws", scheme == "wss":
 		return errors.New("uses WebSocket, which is not supported; only stdio, HTTP and SSE are")
@@ -108,8 +114,8 @@ func (l *launch) checkTransport() error {
 		return errors.New("uses a Unix socket or a named pipe, which is not supported; only stdio, HTTP and SSE are")
 	case scheme == "http", scheme == "https":
 		return nil
-	case len(l.Unset) > 0:
-		return fmt.Errorf("has no usable URL; set %s in the environment", strings.Join(l.Unset, ", "))
+	case len(l.unset) > 0:
+		return fmt.Errorf("has no usable URL; set %s in the environment", strings.Join(slices.Sorted(maps.Keys(l.unset)), ", "))
 	default:
 		return errors.New("has a URL that does not start with http:// or https://")
 	}

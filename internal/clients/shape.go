@@ -56,11 +56,12 @@ func (shape entryShape) read(n *tree.Node, server *Server) bool {
 	}
 	f := &fields{node: n}
 	kind := strings.ToLower(strings.TrimSpace(f.text(orKey(shape.transport, "type")...)))
-	if slices.Contains(shape.notServers, kind) {
+	launches := shape.launches(tree.Member{Value: n})
+	if slices.Contains(shape.notServers, kind) && !launches {
 		return false
 	}
 	server.Off = cmp.Or(f.offSwitch(shape.disabled, true), f.offSwitch(shape.enabled, false))
-	if server.Off != "" && !shape.launches(tree.Member{Value: n}) {
+	if server.Off != "" && !launches {
 		return true
 	}
 	server.Declared = shape.endpoint(f, kind)
@@ -108,14 +109,15 @@ func (shape entryShape) endpoint(f *fields, kind string) mcp.Endpoint {
 			}
 			return local
 		}
-		if local.Command != "" {
-			f.fail(errors.New(`has both a command and a URL; remove one or add a "type"`))
-		} else if shape.needsType {
+		if shape.needsType && local.Command == "" {
 			f.fail(errors.New(`has a URL but no "type", which its client needs; add "type": "http"`))
 		}
 		remote.Transport = cmp.Or(shape.untyped, mcp.HTTP)
 	default:
 		f.fail(errors.New(`has an unknown "type"; expected stdio, http or sse`))
+	}
+	if local.Command != "" && remote.URL != "" { // clients differ on which of the two they use
+		f.fail(errors.New("has both a command and a URL; remove one"))
 	}
 	if urlKey == geminiHTTPURL {
 		remote.Transport = mcp.HTTP

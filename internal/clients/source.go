@@ -60,6 +60,7 @@ type search struct {
 	named    bool // the user named the file being read
 	searched []string
 	parsed   map[string]parsedFile
+	lists    map[string]map[string]bool
 }
 
 type parsedFile struct {
@@ -67,7 +68,9 @@ type parsedFile struct {
 	err  error
 }
 
-func newSearch(sys System) *search { return &search{System: sys, parsed: map[string]parsedFile{}} }
+func newSearch(sys System) *search {
+	return &search{System: sys, parsed: map[string]parsedFile{}, lists: map[string]map[string]bool{}}
+}
 
 func (s *search) parse(path string) (*tree.Node, error) {
 	file, ok := s.parsed[path]
@@ -86,9 +89,22 @@ func (s *search) setting(path string, keys ...string) *tree.Node {
 }
 
 // listed reports whether a setting is a list that holds name.
-func (s *search) listed(name, path string, keys ...string) bool {
-	list := s.setting(path, keys...)
-	return list.Is(tree.List) && slices.Contains(list.Strings(), name)
+func (s *search) listed(name, path string, keys ...string) bool { return s.names(path, keys...)[name] }
+
+// names returns a setting that is a list as a set, built once for all servers.
+func (s *search) names(path string, keys ...string) map[string]bool {
+	id := path + "\x00" + strings.Join(keys, "\x00")
+	set, ok := s.lists[id]
+	if !ok {
+		set = map[string]bool{}
+		if list := s.setting(path, keys...); list.Is(tree.List) {
+			for _, name := range list.Strings() {
+				set[name] = true
+			}
+		}
+		s.lists[id] = set
+	}
+	return set
 }
 
 // find returns what exists under dir and fits the pattern, and notes the look.

@@ -28,7 +28,7 @@ func (l *launch) expand(text string) string {
 		if width == 0 {
 			value, width = text[start:start+1], 1
 		}
-		if l.size += len(value); l.size > MaxExpandedBytes {
+		if l.size += max(len(value), width); l.size > MaxExpandedBytes {
 			l.fail(fmt.Errorf("its variables expand to more than the limit of %d MiB", MaxExpandedBytes>>20))
 		}
 		out.WriteString(text[:start])
@@ -103,8 +103,8 @@ func (l *launch) needs(name string) { l.fail(&NeedsInputError{Name: name}) }
 // env looks up a variable that the entry uses.
 func (l *launch) env(name string) (string, bool) {
 	value, set := l.sys.lookupEnv(name)
-	if !set && !slices.Contains(l.Unset, name) {
-		l.Unset = append(l.Unset, name)
+	if !set {
+		l.unset[name] = true
 	}
 	switch name {
 	case "HOME", "USERPROFILE", "PWD", "APPDATA", "LOCALAPPDATA":
@@ -114,7 +114,8 @@ func (l *launch) env(name string) (string, bool) {
 }
 
 func (l *launch) file(path string) string {
-	text, err := readText(l.sys.absolute(filepath.Dir(l.sys.absolute(l.sys.WorkDir, l.server.Path)), path), MaxExpandedBytes)
+	beside := filepath.Dir(l.sys.absolute(l.sys.WorkDir, l.server.Path))
+	text, err := readText(l.sys.absolute(beside, path), MaxExpandedBytes)
 	if err != nil {
 		l.fail(fmt.Errorf("reading a file that one of its variables names: %w", err))
 	}

@@ -13,7 +13,7 @@ import (
 // ParseJSON parses UTF-8 JSON that may have comments and trailing commas.
 // A text with no value is Null.
 func ParseJSON(text []byte) (*Node, error) {
-	if err := checkSize(text, MaxJSONBytes); err != nil {
+	if err := checkText(text, MaxJSONBytes); err != nil {
 		return nil, err
 	}
 	empty, err := surveyJSON(text)

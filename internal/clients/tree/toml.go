@@ -10,7 +10,7 @@ import (
 // ParseTOML parses UTF-8 TOML. A key or table that is defined twice appears
 // twice, so that the caller can fail that part alone.
 func ParseTOML(text []byte) (*Node, error) {
-	if err := checkSize(text, MaxTextBytes); err != nil {
+	if err := checkText(text, MaxTextBytes); err != nil {
 		return nil, err
 	}
 	c := tomlConverter{lines: lineCounter{text: text}, latest: map[tomlKey]*Node{}, headed: map[*Node]bool{}}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Limits on what is parsed.
@@ -160,11 +161,20 @@ func tooDeep() string { return fmt.Sprintf("nested more than %d levels deep", Ma
 
 func tooMany() string { return fmt.Sprintf("more than %d values", MaxValues) }
 
-func checkSize(text []byte, limit int) error {
+func checkText(text []byte, limit int) error {
 	if len(text) > limit {
 		return fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	}
-	return nil
+	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
+		return nil
+	}
+	for offset := 0; ; {
+		r, size := utf8.DecodeRune(text[offset:])
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			return errorAt(text, offset, "not UTF-8 text; save the file as UTF-8")
+		}
+		offset += size
+	}
 }
 
 // lineCounter numbers lines in linear time, given offsets that never go back.

@@ -13,7 +13,7 @@ import (
 // ParseYAML parses one UTF-8 YAML document, following aliases and merge keys.
 // A text with no value is Null.
 func ParseYAML(text []byte) (*Node, error) {
-	if err := checkSize(text, MaxTextBytes); err != nil {
+	if err := checkText(text, MaxTextBytes); err != nil {
 		return nil, err
 	}
 	root := &Node{Line: 1}
