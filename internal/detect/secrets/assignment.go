@@ -7,6 +7,7 @@ type assignment struct {
 	key        string
 	start, end int // of the value, without its quotes
 	quoted     bool
+	scheme     bool // after "Bearer" or the like
 	env        bool // NAME=value or --name=value, where a bare word is no variable
 	setting    bool // alone on its line, as in YAML or a properties file
 }
@@ -29,7 +30,7 @@ func skipQuote(text string, i int) int {
 func (s *scanner) name(cue, end int) {
 	text := s.text
 	if text[cue-1] == 'Y' && strings.HasSuffix(text[:cue], "PRIVATE KEY") {
-		s.privateKey(cue - len("KEY"))
+		s.labelledKey(cue)
 		return
 	}
 	start := nameStart(text, end)
@@ -47,7 +48,7 @@ func (s *scanner) name(cue, end int) {
 	} else {
 		s.bareValue(&a, start, value, separator, role)
 	}
-	a.env = a.env || isUpperName(a.key) && (value == end+1 || separator == ':' || separator == ' ')
+	a.env = a.env || isUpperName(a.key) && (value == end+1 && separator == '=' || separator == ' ' || separator == ':' && (a.quoted || a.setting))
 	if m, ok := a.judge(text, role); ok {
 		s.add(m)
 		s.nameSeen = m.End
@@ -66,7 +67,9 @@ func valueAfter(text string, start, end int) (int, byte) {
 	case c == ':' && next == '=', c == '=' && next == '>':
 		return blank.skip(text, i+2), '='
 	case c == ':' && next != ':':
-		return blockValue(text, blank.skip(text, i+1)), ':'
+		return afterColon(text, i+1), ':'
+	case c == 'i' && strings.HasSuffix(text[start:end], "password") && next == 's' && isOneOf(byteAt(text, i+2), " :"):
+		return blank.skip(text, i+3), 'i'
 	case c == '=' && next != '=':
 		if i == end && blank.has(next) {
 			return -1, 0 // an empty variable before a command
@@ -75,7 +78,7 @@ func valueAfter(text string, start, end int) (int, byte) {
 	case c == '>' && byteAt(text, start-1) == '<':
 		return i + 1, '>'
 	case c == ',' || c == '\n' || c == '\r' || c == '\\' || c == 'v' && closed > end:
-		if strings.HasPrefix(text[start:end], "--") && c == ',' {
+		if strings.HasPrefix(text[start:end], "--") && c == ',' && closed > end {
 			return skipSpace(text, i+1), ' ' // the next element of an argument list
 		}
 		return pairedValue(text, i), ':'
@@ -113,8 +116,18 @@ func skipSpace(text string, i int) int {
 	}
 }
 
-// blockValue steps into a YAML block scalar, if one begins at i.
-func blockValue(text string, i int) int {
+// afterColon steps over the end of Markdown's bold and over a type, and into
+// a YAML block scalar.
+func afterColon(text string, i int) int {
+	if strings.HasPrefix(text[i:], "** ") {
+		i += len("**")
+	}
+	i = blank.skip(text, i)
+	for _, annotation := range [...]string{"str = ", "string = ", "String = ", "&str = "} {
+		if strings.HasPrefix(text[i:], annotation) {
+			return i + len(annotation)
+		}
+	}
 	if c := byteAt(text, i); c != '|' && c != '>' {
 		return i
 	}
@@ -186,6 +199,7 @@ func (s *scanner) bareValue(a *assignment, key, start int, separator byte, role 
 		return
 	}
 	a.start = afterScheme(text, start)
+	a.scheme = a.start > start
 	// On a line of its own a value may hold what elsewhere would end it.
 	stops := "&;<"
 	if first && separator != '>' && (separator == ':' || isUpperName(a.key)) {
@@ -194,6 +208,9 @@ func (s *scanner) bareValue(a *assignment, key, start int, separator byte, role 
 	end := max(a.start, s.bareSeen)
 	for !endsBareValue(text, end, stops) {
 		end++
+	}
+	if tight && stops == "" && (key == 0 || isOneOf(text[key-1], "\n\t")) {
+		end = envValueEnd(text, end)
 	}
 	s.bareSeen, a.end = end, end
 	after := blank.skip(text, end)
@@ -211,6 +228,20 @@ func (s *scanner) bareValue(a *assignment, key, start int, separator byte, role 
 }
 
 const maxCookie = 8192
+
+// envValueEnd reads on through quotes and backslashes, which are part of a
+// value that env prints, unless they close a string that the line is in.
+func envValueEnd(text string, from int) int {
+	end := from
+	for byteAt(text, end) > ' ' {
+		end++
+	}
+	rest := text[from:end]
+	if !alnum.any(rest) && len(rest) < 4 || strings.Contains(rest, `\n`) && strings.Contains(rest, "=") {
+		return from
+	}
+	return end
+}
 
 func endsBareValue(text string, i int, stops string) bool {
 	if i >= len(text) {

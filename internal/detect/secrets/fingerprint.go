@@ -39,9 +39,10 @@ type Fingerprint struct {
 // Piece describes one way to write a value, or one block of it.
 type Piece struct {
 	Length int `json:"len"`
-	// Anchor is a fast keyed hash of the middle of the piece, which says where
-	// to check Sum. Except in a block, only its upper 16 bits are kept: too few
-	// to confirm a guess at that part alone.
+	// Anchor is a fast keyed hash of the middle Width bytes of the piece, which
+	// says where to check Sum. Unless they are random only its upper 16 bits
+	// are kept: too few to confirm a guess at that part alone.
+	Width  int    `json:"width"`
 	Anchor uint32 `json:"anchor"`
 	// Sum is a truncated HMAC-SHA-256 of the piece.
 	Sum   string `json:"sum"`
@@ -58,10 +59,12 @@ func NewFingerprint(key []byte, value string) Fingerprint {
 	if len(value) < MinKnown {
 		return f
 	}
+	blocks := blocksOf(value)
 	add := func(text, via string, block bool) {
-		width := windowFor(len(text))
-		p := Piece{len(text), seed.hash(text[(len(text)-width)/2:], width), sum(mac, "piece", text), block, via}
-		if !block {
+		width := windowFor(text)
+		middle := text[(len(text)-width)/2:][:width]
+		p := Piece{len(text), width, seed.hash(middle, width), sum(mac, "piece", text), block, via}
+		if len(blocks) == 0 || !isBlock(middle) {
 			p.Anchor &= weakAnchor
 		}
 		if !slices.ContainsFunc(f.Pieces, func(q Piece) bool { return q.Sum == p.Sum }) {
@@ -80,7 +83,7 @@ func NewFingerprint(key []byte, value string) Fingerprint {
 			add(form.text, form.via, false)
 		}
 	}
-	for _, block := range blocksOf(value) {
+	for _, block := range blocks {
 		add(block, "", true)
 	}
 	return f
@@ -88,11 +91,11 @@ func NewFingerprint(key []byte, value string) Fingerprint {
 
 const weakAnchor = 0xffff0000
 
-func windowFor(length int) int {
+func windowFor(piece string) int {
 	switch {
-	case length >= hexWindow:
+	case len(piece) >= hexWindow && (hexChars | dash).all(piece):
 		return hexWindow
-	case length >= blockWindow:
+	case len(piece) >= blockWindow:
 		return blockWindow
 	}
 	return shortWindow
@@ -119,9 +122,7 @@ func blocksOf(value string) (blocks []string) {
 			continue
 		}
 		for i := 0; i < len(run)-width+stride; i += stride {
-			block := run[min(i, len(run)-width):][:width]
-			// Words, numbers and padding also occur where the secret does not.
-			if t := textureOf(block); 3*t.wordy <= 2*width && t.distinct >= 7 && t.classes&letter != 0 && t.separators <= 2 {
+			if block := run[min(i, len(run)-width):][:width]; isBlock(block) {
 				blocks = append(blocks, block)
 			}
 		}
@@ -129,10 +130,18 @@ func blocksOf(value string) (blocks []string) {
 	return blocks
 }
 
+// isBlock reports whether s is too random to guess, or to occur by chance
+// where the secret does not, as words, numbers and padding do.
+func isBlock(s string) bool {
+	t := textureOf(s)
+	return len(s) >= blockWindow && (len(s) >= hexWindow || !(hexChars | dash).all(s)) &&
+		3*t.wordy <= 2*len(s) && t.distinct >= 7 && t.classes&letter != 0 && t.separators <= 4
+}
+
 // privatePart drops the beginning that value shares with others of its kind.
 func privatePart(value string) string {
 	if _, block, ok := strings.Cut(value, pemOpening); ok {
-		label, body, _ := strings.Cut(block, "-----")
+		label, body, _ := strings.Cut(block, pemDashes)
 		body, _, _ = strings.Cut(body, pemClosing)
 		preamble := len("\nMIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQg")
 		if strings.HasPrefix(label, "OPENSSH") {
@@ -162,9 +171,7 @@ func squeeze(s string) string {
 	kept, n := make([]byte, len(s)), 0
 	for _, c := range []byte(s) {
 		kept[n] = c
-		if alnum.has(c) {
-			n++
-		}
+		n += int(classOf[c]&alnum+alnum) / int(alnum+1) // 0 or 1, without a branch to mispredict
 	}
 	return string(kept[:n])
 }
@@ -185,14 +192,14 @@ func newSeed(key []byte) (s seed) {
 // hash mixes the first width bytes of text. Two overlapping loads cover a
 // window, which is as cheap as a rolling hash and, unlike one, not linear.
 func (s *seed) hash(text string, width int) uint32 {
-	var a, b uint64
 	if width == shortWindow {
-		a, b = uint64(binary.LittleEndian.Uint32([]byte(text[:4]))), uint64(binary.LittleEndian.Uint32([]byte(text[2:6])))
-	} else {
-		a, b = binary.LittleEndian.Uint64([]byte(text[:8])), binary.LittleEndian.Uint64([]byte(text[width-8:width]))
+		return s.mix(load32(text), load32(text[2:]))
 	}
-	return s.mix(a, b)
+	return s.mix(load64(text), load64(text[width-8:]))
 }
+
+func load32(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
+func load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
 func (s *seed) mix(a, b uint64) uint32 {
 	high, low := bits.Mul64(a^s[0], b^s[1])

@@ -61,7 +61,7 @@ func privateKeyKind() Kind {
 		Name: kindPrivateKey, Class: Vendor,
 		Examples: func(rng *rand.Rand) []string {
 			key := fake.PrivateKey(rng)
-			return []string{key, escape(key), key[:len(key)/2], strings.ReplaceAll(key, "\n", "\nkeys/deploy:7:")}
+			return []string{key, escape(key), key[:len(key)/2], key[len(key)/2:], strings.ReplaceAll(key, "\n", "\nkeys/deploy:7:")}
 		},
 		NearMisses: func(rng *rand.Rand) []string {
 			return []string{

@@ -49,12 +49,12 @@ func (k *Known) Add(f Fingerprint) {
 	}
 	k.ids[f.ID] = true
 	for _, p := range f.Pieces {
-		if p.Length < MinKnown {
+		if p.Length < p.Width || p.Width != shortWindow && p.Width != blockWindow && p.Width != hexWindow {
 			continue // only a damaged store has these
 		}
-		w, upper := k.window(windowFor(p.Length)), uint16(p.Anchor>>16)
+		w, upper := k.window(p.Width), uint16(p.Anchor>>16)
 		w.pieces[upper] = append(w.pieces[upper], knownPiece{p, f.ID})
-		if p.Block {
+		if p.Anchor&^weakAnchor != 0 {
 			w.filter[upper] |= 1 << (p.Anchor >> 12 & 15)
 		} else {
 			w.filter[upper] = 0xffff
@@ -106,7 +106,7 @@ func (s *search) find(text string, minWidth int) (matches []Match) {
 			anchor := s.seed.hash(text[i:], w.width)
 			for _, p := range w.pieces[uint16(anchor>>16)] {
 				start := i - (p.Length-w.width)/2
-				if start >= 0 && p.Length <= len(text)-start && (!p.Block || p.Anchor == anchor) && s.confirms(p, text[start:start+p.Length]) {
+				if start >= 0 && p.Length <= len(text)-start && (p.Anchor == anchor || p.Anchor == anchor&weakAnchor) && s.confirms(p, text[start:start+p.Length]) {
 					matches = append(matches, p.match(start))
 				}
 			}
@@ -117,13 +117,24 @@ func (s *search) find(text string, minWidth int) (matches []Match) {
 
 // next returns the first offset from i on that passes the filter, or -1.
 func (w *window) next(s *seed, text string, i int) int {
-	for ; i+w.width <= len(text); i++ {
-		if anchor := s.hash(text[i:], w.width); w.filter[anchor>>16]>>(anchor>>12&15)&1 != 0 {
+	keys, last := *s, len(text)-w.width
+	if w.width == shortWindow {
+		for ; i <= last; i++ {
+			if w.admits(keys.mix(load32(text[i:]), load32(text[i+2:]))) {
+				return i
+			}
+		}
+		return -1
+	}
+	for tail := w.width - 8; i <= last; i++ {
+		if w.admits(keys.mix(load64(text[i:i+8]), load64(text[i+tail:i+tail+8]))) {
 			return i
 		}
 	}
 	return -1
 }
+
+func (w *window) admits(anchor uint32) bool { return w.filter[anchor>>16]>>(anchor>>12&15)&1 != 0 }
 
 func (s *search) confirms(p knownPiece, text string) bool {
 	if s.mac == nil {

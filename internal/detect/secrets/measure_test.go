@@ -142,7 +142,7 @@ func knownOf(n int) func(string) {
 // BenchmarkHostileText shows that the rate does not fall as the text grows.
 func BenchmarkHostileText(b *testing.B) {
 	for _, unit := range []string{
-		"A", "key=", `token:"`, "password=(", "password: x1", "sk-", "eyJ.", "://a:", "-u a:", `\`, `key\`, "cookie:", pemOpening + "PRIVATE KEY-----",
+		"A", "key=", `token:"`, "password=(", "password: x1", "sk-", "sk-proj-", "eyJ.", "key=\\\"", "\nKEY='", "--token ", "-----END PRIVATE KEY-----", "://a:", "-u a:", `\`, `key\`, "cookie:", pemOpening + "PRIVATE KEY-----",
 		"%41", "%2525 ", "&amp;", "QUFB", "41 ", "a ", "a1", "1gn0r3 ", "a\u200b", "а ", "\x1b]", "\x1b[1", "a\u0301\u0336", "ﷺ",
 	} {
 		for _, size := range []int{1 << 16, 1 << 20} {

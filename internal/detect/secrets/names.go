@@ -49,7 +49,7 @@ func classify(name string) (r role, certain bool) {
 			r = identifier
 		case told != neutral:
 			r, certain = told, true
-			if told == maybeSecret && string(word) != "token" {
+			if told == maybeSecret && string(word) != "token" && string(word) != "credentials" {
 				certain = isUpperName(name)
 			}
 		case isQualifier(string(word)):
@@ -99,6 +99,10 @@ func wordRole(word, previous, name string) role {
 		return maybeSecret
 	case "authorization", "apikey", "accesskey", "secretkey", "privatekey", "accesstoken", "authtoken", "apitoken":
 		return credential
+	case "pat":
+		if isUpperName(name) && previous != "" {
+			return credential
+		}
 	case "auth", "credential", "credentials", "creds", "bearer":
 		return maybeSecret
 	case "cookie":
@@ -107,7 +111,7 @@ func wordRole(word, previous, name string) role {
 		"cursor", "continuation", "after", "before", "next", "marker", "offset", "page",
 		"hash", "hashes", "hashed", "sha", "shasum", "md", "h", "sum", "checksum", "digest", "integrity", "etag",
 		"fingerprint", "thumbprint", "signature", "sig", "commit", "rev", "revision", "version", "tree", "trace",
-		"public", "pub", "pubkey", "publickey", "cert", "certificate", "address", "challenge", "verification", "boundary",
+		"public", "pub", "pubkey", "publickey", "cert", "certificate", "address", "challenge", "verification", "boundary", "accept",
 		"file", "filename", "path", "dir", "url", "uri", "href", "src", "endpoint", "name", "type", "class",
 		"base", "image", "blob", "thumbnail":
 		if word != "base" || previous != "key" && !strings.Contains(name, "64") {
@@ -118,6 +122,9 @@ func wordRole(word, previous, name string) role {
 	case strings.HasSuffix(word, "password"), strings.HasSuffix(word, "passwd"), word == "passphrase", word == "passcode", word == "sshpass":
 		return password
 	case strings.HasSuffix(word, "secret"):
+		if isUpperName(name) {
+			return password
+		}
 		return credential
 	case strings.HasSuffix(word, "token"):
 		if isPagingWord(word[:len(word)-len("token")]) {
@@ -134,7 +141,7 @@ func keyRole(previous string) role {
 	case "api", "secret", "private", "priv", "access", "auth", "master", "signing", "encryption", "license", "account", "subscription":
 		return credential
 	case "public", "pub", "publishable", "site", "host", "primary", "foreign", "sort", "partition", "row", "object",
-		"cache", "idempotency", "issue", "project", "gpg", "websocket":
+		"cache", "idempotency", "issue", "project", "gpg", "socket", "verifier":
 		return identifier
 	case "":
 		return neutral

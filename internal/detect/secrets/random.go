@@ -32,11 +32,12 @@ var follows = func() (sets [26]uint32) {
 // A texture tells generated strings from written ones. Entropy does not: a
 // long camel-case name has as much as a token of the same length.
 type texture struct {
-	classes    charset
-	distinct   int // different bytes
-	wordy      int // neighbours as in a word or an alphabet
-	switches   int // neighbours of different case, or a letter and a digit
-	separators int
+	classes        charset
+	distinct       int // different bytes
+	wordy          int // neighbours as in a word or an alphabet
+	switches       int // neighbours of different case, or a letter and a digit
+	separators     int
+	uppers, lowers int
 }
 
 func textureOf(s string) (t texture) {
@@ -46,6 +47,8 @@ func textureOf(s string) (t texture) {
 		c := s[i]
 		class, lastClass := classOf[c]&alnum, classOf[last]&alnum
 		t.classes |= classOf[c]
+		t.lowers += int(class & lower / lower)
+		t.uppers += int(class & upper / upper)
 		if !seen[c] {
 			seen[c] = true
 			t.distinct++
@@ -71,6 +74,9 @@ func textureOf(s string) (t texture) {
 // digits, with the odd separator of base64.
 func isRandom(s string) bool {
 	t, n := textureOf(s), len(s)
+	if rarer := min(t.lowers, t.uppers); rarer > 0 && 12*rarer < n {
+		return false // a name with the odd letter in the other case
+	}
 	return 100*t.wordy <= 42*n && 100*t.switches >= 28*n && 8*t.separators <= n+8 && 2*t.distinct >= min(n, 56)
 }
 
@@ -78,7 +84,7 @@ func isRandom(s string) bool {
 // not: with no key to say otherwise it is nearly always a hash or an id.
 func isRandomValue(value string) bool {
 	value = strings.TrimSuffix(strings.TrimSuffix(value, "="), "=")
-	if len(value) < minRandom || len(value) > maxRandom || !tokenChars.all(value) || !isRandom(value) {
+	if len(value) < minRandom || len(value) > maxRandom || !tokenChars.all(value) {
 		return false
 	}
 	if !lower.any(value) || !upper.any(value) {
@@ -86,7 +92,7 @@ func isRandomValue(value string) bool {
 			return false
 		}
 	}
-	return !hexChars.all(strings.TrimPrefix(value, "0x")) && !hasIDPrefix(value) && !isEncodedData(value) && !isFiller(value)
+	return !hexChars.all(strings.TrimPrefix(value, "0x")) && !hasIDPrefix(value) && isRandom(value) && !isEncodedData(value) && !isFiller(value)
 }
 
 // hasIDPrefix recognises labelled ids and digests, such as msg_… and sha256-….

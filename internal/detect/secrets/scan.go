@@ -18,9 +18,15 @@ const (
 	userEnd        = urlEnd << len(userCue)
 )
 
-var nameCues = [...]string{"pass", "pwd", "secr", "toke", "key", "auth", "cred", "cook", "bear", "_pw"}
+var nameCues = [...]string{"pass", "pwd", "secr", "toke", "key", "auth", "cred", "cook", "bear", "_p$"}
 
-var cues = cue.NewTable(runCue+urlCue+userCue+strings.Join(nameCues[:], ""), map[byte]func(byte) bool{'#': tokenChars.has})
+var cues = cue.NewSet(
+	map[byte]func(byte) bool{
+		'#': tokenChars.has,
+		'$': func(c byte) bool { return isOneOf(c, "AWw") }, // _PAT and _PW
+	},
+	append([]string{runCue, urlCue, userCue}, nameCues[:]...)...,
+)
 
 var cueEnds = func() uint64 {
 	ends, last := runEnd|urlEnd|userEnd, userEnd
@@ -37,7 +43,7 @@ type scanner struct {
 	matches []Match
 
 	// How far each kind of search has read, which keeps the scan linear.
-	runSeen, nameSeen, vendorSeen, bareSeen int
+	runSeen, nameSeen, vendorSeen, bareSeen, keySeen int
 }
 
 func findPlain(text string) []Match {
@@ -72,6 +78,9 @@ func (s *scanner) add(m Match) { s.matches = append(s.matches, m) }
 // run examines a long run of token characters.
 func (s *scanner) run(start, end int) {
 	s.vendorTokens(max(start-maxLeadIn, 0), end)
+	if end-start >= minPEMLine {
+		s.bareKey(start)
+	}
 	if end-start >= minRandom {
 		s.randomValue(start, end)
 	}

@@ -65,20 +65,17 @@ func FindUnder(key, value string) []Match {
 	start := len(value) - len(strings.TrimLeft(value, " \t\r\n"))
 	end := max(start, len(strings.TrimRight(value, " \t\r\n")))
 	if end-start < minPassword {
-		return matches
+		return merge(matches)
 	}
-	a := assignment{key: key, start: start, end: end, quoted: true, env: isUpperName(key)}
-	switch role := roleOf(key); {
-	case role >= maybeSecret && !strings.Contains(value[start:end], "\n"):
+	role := roleOf(key)
+	if role >= maybeSecret && !strings.Contains(value[start:end], "\n") {
+		a := assignment{key: key, start: start, end: end, quoted: true, env: isUpperName(key)}
 		if m, ok := a.judge(value, role); ok {
 			matches = append(matches, m)
-			break
 		}
-		fallthrough
-	case role == neutral:
-		if role != identifier && isRandomValue(value[start:end]) {
-			matches = append(matches, Match{Kind: kindRandom, Class: Random, Start: start, End: end, Key: key})
-		}
+	}
+	if role != identifier && key != "" && isRandomValue(value[start:end]) {
+		matches = append(matches, Match{Kind: kindRandom, Class: Random, Start: start, End: end, Key: key})
 	}
 	return merge(matches)
 }
@@ -138,18 +135,21 @@ func merge(matches []Match) []Match {
 			merged, best = append(merged, m), m
 			continue
 		}
-		start, end, key := last.Start, max(last.End, m.End), cmp.Or(last.Key, m.Key)
+		start, end, other := last.Start, max(last.End, m.End), m
 		if describesBetter(m, best) {
-			best = m
-			*last = m
+			best, *last, other = m, m, *last
 		}
-		last.Start, last.End, last.Key = start, end, cmp.Or(last.Key, key)
+		last.Start, last.End, last.Key = start, end, cmp.Or(last.Key, other.Key)
+		// Hosts excuse a secret, so one that merely lies beside it must not lend its own.
+		if last.Hosts == nil && other.Start == start && other.End == end && other.Via == nil {
+			last.Hosts = other.Hosts
+		}
 	}
 	return merged
 }
 
 func describesBetter(a, b Match) bool {
-	if a.Partial != b.Partial {
+	if a.Partial != b.Partial && a.Kind == b.Kind && a.ID == b.ID {
 		return b.Partial
 	}
 	return cmp.Or(

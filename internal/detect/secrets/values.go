@@ -26,8 +26,13 @@ func (a assignment) judge(text string, role role) (Match, bool) {
 	case role == cookie:
 		secret = hasSessionCookie(text[start:a.end])
 	case isGenerated(value):
-		secret = role > maybeSecret || !strings.HasPrefix(value, "0x") // a coin's address
-	case isPlaceholder(value), !a.quoted && a.isCode(value):
+		isVariable := !a.quoted && !a.env && !a.setting && wordChars.all(value) && mentionsSecret(value)
+		isCoinAddress := role == maybeSecret && strings.HasPrefix(value, "0x")
+		secret = !isVariable && !isCoinAddress
+	case isPlaceholder(value):
+	case (a.scheme || start > a.start) && strings.HasSuffix(a.key, "uthorization"):
+		secret = len(value) >= minCredential && (tokenChars | dot).all(strings.TrimRight(value, "=")) && !mentionsSecret(value) && (upper | digit).any(value[1:])
+	case !a.quoted && a.isCode(value):
 	case role == password:
 		secret = a.isPassword(value)
 	case role == credential, a.env && IsSecretName(a.key):
@@ -74,7 +79,7 @@ func (a assignment) isCode(value string) bool {
 	name := (wordChars | dot).skip(value, 0)
 	switch next := byteAt(value, name); {
 	case a.env:
-		return next == '(' && strings.HasSuffix(value, ")") || name == len(value) && strings.Count(value, ".") > 0 && !digit.any(value)
+		return next == '(' && name > 2 && strings.HasSuffix(value, ")") || name == len(value) && strings.Contains(value, ".") && mentionsSecret(value)
 	case name == 0 && !isOneOf(next, "#%^+=~"), isOneOf(next, "([<{,:|") && !(a.setting && digit.any(value[:name]) && next != '('):
 		return true
 	case strings.Contains(value, "?.") || strings.Contains(value, "->") || strings.Contains(value, "||"):
@@ -138,11 +143,13 @@ func isFiller(value string) bool {
 func isPlaceholder(value string) bool {
 	first, last := value[0], value[len(value)-1]
 	switch {
-	case first == '$' && (isOneOf(value[1], "{(") || (letter | underscore).all(value[1:]) || isUpperName(value[1:wordChars.skip(value, 1)]) && len(value) > 1+2),
+	case first == '$' && (isOneOf(value[1], "{(") || (letter | underscore).all(value[1:]) || (upper|underscore).skip(value, 1) > 3),
+		isVersion(value),
 		first == '%' && (last == '%' || len(value) < 6 || value[1] == '('),
 		first == '<' && (last == '>' || letter.all(value[1:])),
 		first == '[' && (last == ']' || strings.HasPrefix(value, marker[:len(marker)-1])),
 		first == '{' && (last == '}' || letter.all(value[1:])),
+		strings.HasPrefix(value, `\u`), strings.HasPrefix(value, ".*"),
 		first == '_' && last == '_',
 		first == '/' && (nameChars | plusSlash).all(value),
 		isOneOf(first, "~.") && isOneOf(value[1], "/."),
@@ -150,10 +157,19 @@ func isPlaceholder(value string) bool {
 		!alnum.any(value), strings.Count(value, value[:1]) == len(value):
 		return true
 	}
-	return isStockWord(value) || containsAny(value,
-		"${", "{{", "#{", "%s", "://", "...", "…", "***", "•••", "xxx", "process.env", "os.environ", "env:", "vault:", "arn:",
+	isTemplate := strings.Contains(value, "}") && containsAny(value, "${", "{{", "#{") ||
+		strings.Contains(value, "%s") && !digit.any(value)
+	return isTemplate || isStockWord(value) || containsAny(value,
+		"://", "...", "…", "***", "•••", "xxx", "process.env", "os.environ", "env:", "vault:", "arn:",
 		"your", "example", "placeholder", "changeme", "change_me", "change-me", "replace", "redacted", "dummy", "fake", "sample",
 		"insert", "_here", "-here", "todo")
+}
+
+// isVersion recognises what a manifest has under a package named "password".
+func isVersion(value string) bool {
+	value = strings.TrimLeft(value, "^~<>=v")
+	major := digit.skip(value, 0)
+	return 0 < major && major < 5 && byteAt(value, major) == '.' && digit.at(value, major+1) && nameChars.all(value)
 }
 
 // isStockWord knows the words that stand where a value would: types,
@@ -167,7 +183,7 @@ func isStockWord(value string) bool {
 	case "true", "false", "null", "none", "undefined", "empty", "unset", "default", "required", "optional", "hidden", "masked",
 		"enabled", "disabled", "include", "unknown", "string", "number", "boolean", "object", "bytes", "buffer", "integer",
 		"value", "text", "prompt", "pass", "passwd", "password", "passphrase", "secret", "token", "test", "testing", "foobar",
-		"mypassword", "mypass", "x-oauth-basic":
+		"mypassword", "mypass", "x-oauth-basic", "compat", "files":
 		return true
 	}
 	return false

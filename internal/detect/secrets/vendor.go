@@ -112,7 +112,7 @@ func (s *scanner) vendorTokens(from, to int) {
 
 // vendorAt returns the vendor of the token at start, if there is one among
 // the candidates, where its body begins, and how far it read.
-func vendorAt(text string, start int, candidates uint64) (v *vendor, body, end int) {
+func vendorAt(text string, start int, candidates uint64) (v *vendor, body, read int) {
 	for ; candidates != 0; candidates &= candidates - 1 {
 		v = &vendors[bits.TrailingZeros64(candidates)]
 		for _, shape := range v.shapes {
@@ -120,7 +120,8 @@ func vendorAt(text string, start int, candidates uint64) (v *vendor, body, end i
 				continue
 			}
 			body = start + len(shape.prefix)
-			end = shape.body.skip(text, body)
+			end := shape.body.skip(text, body)
+			read = max(read, end)
 			value := strings.TrimRight(text[body:end], ".") // a full stop is the sentence's
 			if len(value) < shape.min || len(value) > shape.max || alnum.at(text, end) {
 				continue
@@ -130,7 +131,7 @@ func vendorAt(text string, start int, candidates uint64) (v *vendor, body, end i
 			}
 		}
 	}
-	return nil, 0, end
+	return nil, 0, read
 }
 
 // isTokenBody tells what follows a real prefix from the filler of a manual.
@@ -146,44 +147,4 @@ func isJWT(token string) bool {
 	dots := strings.Count(token, ".")
 	last := token[strings.LastIndexByte(token, '.')+1:]
 	return (dots == 2 && strings.Contains(token, ".ey") || dots == 4) && len(last) >= 16 && isTokenBody(last)
-}
-
-const (
-	pemOpening = "-----BEGIN "
-	pemClosing = "-----END "
-
-	// A key's lines are at least minPEMLine long. Between two of them there
-	// may be maxPEMGap bytes: headers, quotes, line numbers or a file name.
-	minPEMLine = 40
-	maxPEMGap  = 200
-)
-
-// privateKey finds the PEM block, whole or cut short, whose label has the
-// word KEY at text[start:].
-func (s *scanner) privateKey(start int) {
-	text := s.text
-	label := max(0, start-len(pemOpening+"SSH2 ENCRYPTED PRIVATE "))
-	opening := strings.LastIndex(text[label:start], pemOpening)
-	if opening < 0 {
-		return
-	}
-	end, limit := 0, start+maxPEMGap
-	for i := start; i < min(limit, len(text)); i++ {
-		if strings.HasPrefix(text[i:], pemClosing) {
-			closing := text[i+len(pemClosing) : min(len(text), i+64)]
-			if dashes := strings.Index(closing, "-----"); end > 0 && dashes >= 0 {
-				end = i + len(pemClosing) + dashes + len("-----")
-			}
-			break
-		}
-		line := i
-		if i = base64Std.skip(text, i); i-line >= minPEMLine && textureOf(text[line:line+minPEMLine]).distinct > 12 {
-			end, limit = i, i+maxPEMGap
-		}
-		i = max(line, i-1)
-	}
-	if end > 0 {
-		s.add(Match{Kind: kindPrivateKey, Class: Vendor, Start: label + opening, End: end})
-		s.nameSeen = end
-	}
 }

@@ -12,6 +12,10 @@ import (
 const (
 	minDelimited = 8
 	minEmbedded  = 24
+
+	// A probe tries two quads at each alignment, so this stride cannot step
+	// over sixteen digits of text.
+	probeStride = 12
 )
 
 var (
@@ -36,7 +40,7 @@ func digitValues(digits string, first int, alternatives string) (values [256]int
 
 // encodedRun looks for hex or base64 text in the run of base64 digits that
 // has just reached the length of runCue. The text may begin anywhere, as after
-// a URL's path, so every alignment is probed once in each such length.
+// a URL's path, so every alignment is probed.
 func (s *scanner) encodedRun() edit {
 	text := s.text
 	start := max(s.pos-len(runCue), s.floor)
@@ -45,19 +49,27 @@ func (s *scanner) encodedRun() edit {
 		end++
 	}
 	s.runSeen = end
-	for probe := start; probe+8 <= end; probe += len(runCue) {
+	for probe := start; probe+8 <= end; probe += probeStride {
 		if e := hexAround(text, start, probe+4); e.mask != 0 {
 			return e
 		}
-		for at := probe; at < probe+4; at++ {
-			if !mayBeText(text[at : at+4]) {
+		for at := probe; at < probe+4 && at+8 <= end; at++ {
+			if !mayBeText(text[at:at+4]) || !mayBeText(text[at+4:at+8]) {
 				continue
 			}
 			from := at
 			for from-4 >= max(start, at-len(runCue)) && isASCIIText(text[from-4:from]) {
 				from -= 4
 			}
-			if e := base64At(text, from); e.mask != 0 {
+			skip := 0
+			if from-4 >= start && isAlnum(text[from-1]) { // text may begin inside the quad before
+				if _, b, c := decodeQuad(text[from-4 : from]); isPrintable(c) {
+					if from, skip = from-4, 2; isPrintable(b) {
+						skip = 1
+					}
+				}
+			}
+			if e := base64At(text, from, skip); e.mask != 0 {
 				return e
 			}
 		}
@@ -148,8 +160,9 @@ func (t *textCheck) enough(delimited bool) bool {
 	return t.whole >= minEmbedded || delimited && t.whole >= minDelimited && 3*t.letters >= t.whole
 }
 
-// base64At decodes from start, across line wraps, for as long as text comes out.
-func base64At(text string, start int) edit {
+// base64At decodes from start, across line wraps, for as long as text comes
+// out. It leaves out the first skip bytes.
+func base64At(text string, start, skip int) edit {
 	var check, checkAtWrap textCheck
 	var bits uint32
 	pending, skipped, line, wrap, end, clean := 0, 0, start, -1, start, true
@@ -170,8 +183,9 @@ func base64At(text string, start int) edit {
 		if pending >= 8 {
 			pending -= 8
 			c := byte(bits >> pending)
-			if check.seen == 0 && skipped < utf8.UTFMax-1 && byteKind[c] == continuation {
-				skipped++ // the probe fell inside a character
+			insideCharacter := check.seen == 0 && skipped < utf8.UTFMax-1 && byteKind[c] == continuation
+			if skipped < skip || insideCharacter {
+				skipped++
 			} else if clean = check.accept(c); !clean {
 				break
 			}
@@ -181,14 +195,13 @@ func base64At(text string, start int) edit {
 	if (!clean || pending == 6) && wrap >= 0 && end-wrap < len(runCue) {
 		end, check, clean = wrap, checkAtWrap, true // the next line was not part of it
 	}
-	delimited := (start == 0 || !isAlnum(text[start-1])) && (clean || !isAlnum(text[end]) || !isAlnum(text[end-1]))
+	// A slash or a dash will do as one of the two ends, as in a path.
+	opens := start == 0 || base64Value[text[start-1]] < 0
+	delimited := clean && (opens || !isAlnum(text[start-1])) || !clean && opens && (!isAlnum(text[end]) || end > start && !isAlnum(text[end-1]))
 	if !check.enough(delimited && skipped == 0 && end-start >= len(runCue)-2) {
 		return edit{}
 	}
 	decoded := decodeBase64(text[start:end])[skipped:][:check.whole]
-	if !utf8.Valid(decoded) && check.whole < minEmbedded {
-		return edit{}
-	}
 	for range 2 {
 		if end < len(text) && text[end] == '=' {
 			end++

@@ -36,7 +36,7 @@ type Run struct {
 func Hidden(text string) []Run {
 	var runs []Run
 	for i := 0; i < len(text); {
-		if !isUnusual(text[i]) {
+		if !mayBeginInvisible(text[i]) {
 			i++
 			continue
 		}
@@ -119,10 +119,14 @@ const (
 	nonJoiner      = 0x200c
 	joiner         = 0x200d
 	byteOrderMark  = 0xfeff
-	emojiStyle     = 0xfe0f
+	emojiStyle     = '\ufe0f'
 	textStyle      = 0xfe0e
-	blackFlag      = 0x1f3f4
 	tagBase        = 0xe0000
+
+	blackFlag = "\U0001f3f4"
+	england   = "\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
+	scotland  = "\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+	wales     = "\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
 )
 
 // isNeeded reports whether the count invisible characters of text[start:end],
@@ -133,11 +137,9 @@ func isNeeded(text string, start, end int, r rune, m mask, count int) bool {
 	switch {
 	case m == tag:
 		// Only the flags that exist, or a row of flags could spell anything.
-		if before != blackFlag || count != 6 || !strings.HasSuffix(text[:end], "\U000e007f") {
-			return false
-		}
-		region := decodeTags(text[start:end])
-		return region == "gbeng" || region == "gbsct" || region == "gbwls"
+		run := text[start:end]
+		return strings.HasSuffix(strings.TrimSuffix(text[:start], string(emojiStyle)), blackFlag) &&
+			(run == england || run == scotland || run == wales)
 	case m == bidi:
 		return count <= 3 && !strings.ContainsAny(text[start:end], "\u202d\u202e") &&
 			strings.ContainsFunc(around(text, start, end), isRightToLeft)
@@ -159,9 +161,11 @@ func isNeeded(text string, start, end int, r rune, m mask, count int) bool {
 	return false
 }
 
+// reach is how many bytes away a character still tells what script is in use.
+const reach = 64
+
 // around returns the few words on each side of text[start:end].
 func around(text string, start, end int) string {
-	const reach = 64
 	return text[max(0, start-reach):min(len(text), end+reach)]
 }
 

@@ -47,34 +47,71 @@ func toASCII(r rune) rune {
 	return r
 }
 
-// unusual examines the characters that are not plain ASCII, from the one
-// before s.pos on, and stops at the first that is masked.
-func (s *scanner) unusual() edit {
+// unusual examines the character before s.pos, which is not plain ASCII.
+func (s *scanner) unusual() (e edit) {
 	text, i := s.text, s.pos-1
-	s.state = 0
-	for i < len(text) && isUnusual(text[i]) {
-		r, size := utf8.DecodeRuneInString(text[i:])
-		switch {
-		case isIdeographic(r):
-		case invisibleMask(r) != 0:
-			end, m := hiddenAt(text, i)
-			if m != 0 {
-				return edit{start: i, end: end, mask: m}
-			}
-			size = end - i
-		case !s.guesses || i < s.wordSeen:
-		case isWordRune(r):
-			var e edit
-			if e, s.wordSeen = wordAt(text, s.floor, i); e.mask != 0 {
-				return e
-			}
-		case unicode.IsSpace(r) && i > 0 && isLetter(text[i-1]) && i+size < len(text) && isLetter(text[i+size]):
-			return edit{i, i + size, " ", compatible}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	s.pos, s.state = i+size, 0
+	switch {
+	case invisibleMask(r) != 0:
+		e.start = i
+		e.end, e.mask = hiddenAt(text, i)
+		s.pos = e.end
+	case !s.guesses:
+	case isWordRune(r):
+		if end := s.skipRussian(i); end > i {
+			s.pos = end
+			break
 		}
-		i += size
+		e = wordAt(text, s.floor, i)
+		s.pos = e.end
+		for e.mask == 0 && isLetter(text[s.pos-1]) {
+			s.pos-- // the word's last letters may begin an encoded run
+		}
+	case unicode.IsSpace(r) && i > 0 && isLetter(text[i-1]) && s.pos < len(text) && isLetter(text[s.pos]):
+		e = edit{i, s.pos, " ", compatible}
 	}
-	s.pos = i
-	return edit{}
+	return e
+}
+
+// unlikeLatin has a bit for each letter from U+0410 to U+044F, the Russian
+// alphabet, that could not be taken for a Latin one.
+var unlikeLatin = func() (set uint64) {
+	for i := range rune(64) {
+		if toASCII(0x410+i) == 0x410+i {
+			set |= 1 << i
+		}
+	}
+	return set
+}()
+
+// skipRussian returns the end of the words from i on that wordAt would leave
+// as they are, for the common case in which that is plain to see.
+func (s *scanner) skipRussian(i int) int {
+	text, done := s.text, i
+	if i > 0 && isLetter(text[i-1]) {
+		return done
+	}
+	for {
+		start, used := i, uint64(0)
+		for ; i+1 < len(text); i += 2 {
+			letter := uint(text[i])<<6 + uint(text[i+1]^0x80) - (0xd0<<6 + 0x10)
+			if letter >= 64 || text[i+1]^0x80 >= 64 {
+				break
+			}
+			used |= 1 << letter
+		}
+		if used&unlikeLatin != 0 {
+			s.russianUntil = i + reach/2
+		}
+		if i == start || i > s.russianUntil || i < len(text) && (text[i] >= utf8.RuneSelf || isLetter(text[i])) {
+			return done
+		}
+		if done = i; i == len(text) || text[i] != ' ' {
+			return done
+		}
+		i++
+	}
 }
 
 // isIdeographic covers the ordinary characters of Chinese, Japanese and
@@ -105,9 +142,8 @@ func isWordRune(r rune) bool {
 	return invisibleMask(r) == 0 && (isStackable(r) || unicode.In(r, unicode.L, unicode.Nl) || '０' <= r && r <= '９')
 }
 
-// wordAt returns the edit, if it needs one, of the word that text[at] is in,
-// and where that word ends.
-func wordAt(text string, floor, at int) (edit, int) {
+// wordAt returns the edit, if it needs one, of the word that text[at] is in.
+func wordAt(text string, floor, at int) edit {
 	start, end := at, at
 	for start > floor && isLetter(text[start-1]) {
 		start--
@@ -119,7 +155,8 @@ func wordAt(text string, floor, at int) (edit, int) {
 			break
 		}
 		latin = latin || r < 0x250
-		foreign = foreign || r >= 0x250 || r == 'ı'
+		// The dotless i is an everyday letter in Turkish.
+		foreign = foreign || r >= 0x250 || r == 'ı' && !strings.ContainsAny(around(text, end, end), "çğöşüİ")
 		plain = plain && (r < 0x132 || 0x386 <= r && r < 0x3cf || 0x400 <= r && r < 0x483)
 		end += size
 	}
@@ -134,7 +171,7 @@ func wordAt(text string, floor, at int) (edit, int) {
 			reads, m = one, m|lookAlike
 		}
 	}
-	return edit{start, end, reads, m}, end
+	return edit{start, end, reads, m}
 }
 
 // normalise returns word in NFKC. If marks are left that make no letter, it
@@ -153,7 +190,7 @@ func normalise(word string) (string, mask) {
 			return r
 		}, word)), combining
 	}
-	if normal == word {
+	if normal == word || len(normal) > 3*len(word) { // a ligature of a whole phrase hides nothing
 		return word, 0
 	}
 	return normal, compatible

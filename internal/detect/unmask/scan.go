@@ -4,7 +4,7 @@ import "guardproof/internal/detect/unmask/cue"
 
 // Cues are the shortest signs that text may be masked, in the byte classes below.
 const (
-	unusualCue   = "!"
+	invisibleCue = "!"
 	percentCue   = "%hh"
 	entityCue    = "&e"
 	backslashCue = `\u`
@@ -14,12 +14,13 @@ const (
 	wideCue      = ".w..w..w."
 	digitCue     = "a0a"
 	leadDigitCue = ".0aa"
+	letterCue    = "L"
 )
 
 // The bit on which each cue ends.
 const (
-	unusualEnd   uint64 = 1 << (len(unusualCue) - 1)
-	percentEnd          = unusualEnd << len(percentCue)
+	invisibleEnd uint64 = 1 << (len(invisibleCue) - 1)
+	percentEnd          = invisibleEnd << len(percentCue)
 	entityEnd           = percentEnd << len(entityCue)
 	backslashEnd        = entityEnd << len(backslashCue)
 	runEnd              = backslashEnd << len(runCue)
@@ -28,15 +29,16 @@ const (
 	wideEnd             = spacedEnd << len(wideCue)
 	digitEnd            = wideEnd << len(digitCue)
 	leadDigitEnd        = digitEnd << len(leadDigitCue)
+	letterEnd           = leadDigitEnd << len(letterCue)
 
-	exactEnds = unusualEnd | percentEnd | entityEnd | backslashEnd | runEnd | hexPairsEnd
-	allEnds   = exactEnds | spacedEnd | wideEnd | digitEnd | leadDigitEnd
+	exactEnds = invisibleEnd | percentEnd | entityEnd | backslashEnd | runEnd | hexPairsEnd
+	allEnds   = exactEnds | spacedEnd | wideEnd | digitEnd | leadDigitEnd | letterEnd
 )
 
-var cues = cue.NewTable(
-	unusualCue+percentCue+entityCue+backslashCue+runCue+hexPairsCue+spacedCue+wideCue+digitCue+leadDigitCue,
+var cues = cue.NewSet(
 	map[byte]func(byte) bool{
-		'!': isUnusual,
+		'!': mayBeginInvisible,
+		'L': mayBeginLetter,
 		'h': func(c byte) bool { return hexValue[c] >= 0 },
 		'e': func(c byte) bool { return c == '#' || isLetter(c) },
 		'u': func(c byte) bool { return c == 'u' || c == 'U' || c == 'x' || '0' <= c && c <= '3' },
@@ -46,7 +48,10 @@ var cues = cue.NewTable(
 		'w': isAlnum,
 		'a': isLetter,
 		'0': func(c byte) bool { return letterFor(c) != 0 },
-	})
+	},
+	invisibleCue, percentCue, entityCue, backslashCue, runCue, hexPairsCue,
+	spacedCue, wideCue, digitCue, leadDigitCue, letterCue,
+)
 
 // A scanner yields the edits of a text from left to right.
 type scanner struct {
@@ -59,7 +64,10 @@ type scanner struct {
 
 	// Each cue ignores text that its reader has already turned down, which
 	// keeps the scan linear.
-	runSeen, pairsSeen, spacedSeen, digitSeen, wordSeen int
+	runSeen, pairsSeen, spacedSeen, digitSeen int
+
+	// russianUntil is as far as the last Russian word vouches for its neighbours.
+	russianUntil int
 }
 
 func newScanner(text string, wanted mask) scanner {
@@ -67,7 +75,7 @@ func newScanner(text string, wanted mask) scanner {
 	if s.guesses {
 		s.ends = allEnds
 	}
-	s.state = (s.ends<<1 | 1) & cues[' '] // a text begins as if after a space
+	s.state = cues.After(' ') // a text begins as if after a space
 	return s
 }
 
@@ -92,7 +100,7 @@ func (s *scanner) next() (edit, bool) {
 // examine returns the edit that the cues ending at s.pos point to, if any.
 func (s *scanner) examine(hit uint64) (e edit) {
 	switch {
-	case hit&unusualEnd != 0:
+	case hit&(invisibleEnd|letterEnd) != 0:
 		return s.unusual()
 	case hit&percentEnd != 0:
 		e = escapedAt(s.text, s.pos-len(percentCue), percent)
@@ -120,4 +128,17 @@ func isDigit(c byte) bool  { return c-'0' < 10 }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 
 func isControl(c byte) bool { return c < ' ' && (c < '\t' || c > '\r') || c == 0x7f }
-func isUnusual(c byte) bool { return c >= 0x7f || isControl(c) }
+
+// mayBeginInvisible covers the first bytes of all that invisibleMask knows.
+func mayBeginInvisible(c byte) bool {
+	switch c {
+	case 0xc2, 0xcd, 0xd8, 0xe1, 0xe2, 0xe3, 0xef, 0xf0, 0xf3:
+		return true
+	}
+	return isControl(c)
+}
+
+// mayBeginLetter covers all that is not ASCII but most ideographs and Hangul.
+func mayBeginLetter(c byte) bool {
+	return c >= 0xc2 && (c < 0xe4 || c > 0xe9) && c != 0xeb && c != 0xec
+}

@@ -94,8 +94,9 @@ func digitWordAt(text string, floor, at int) (edit, int) {
 		end++
 	}
 	word := text[start:end]
-	isAddress := end+1 < len(text) && text[end] == '.' && isLetter(text[end+1]) && strings.Contains(word, "@")
-	if len(word) < 4 || isAddress || !isDigitWord(word) || !strings.ContainsAny(word[1:], "013457") && !isDigit(word[0]) && !isLetter(word[0]) {
+	isAddress := end+1 < len(text) && (text[end] == '.' || text[end] == '-') && isAlnum(text[end+1]) && strings.Contains(word, "@")
+	isVariable := len(word) > 1 && !isAlnum(word[0]) && !strings.ContainsAny(word, "013457")
+	if len(word) < 4 || isAddress || isVariable || !isDigitWord(word) {
 		return edit{}, end
 	}
 	return edit{start: start, end: end, mask: digits}, end

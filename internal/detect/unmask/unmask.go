@@ -126,10 +126,10 @@ type reader struct {
 func (r *reader) read(text string, start, end int, edits []edit) {
 	r.first = len(r.views)
 	met := r.peel(text, start, end, edits, dropped)
-	if met&(tag|selector|terminal|zeroWidth|bidi) != 0 {
+	if met&(tag|selector|terminal|zeroWidth) != 0 {
 		r.peel(text, start, end, edits, revealed)
 	}
-	if r.wanted == every && met&(zeroWidth|control|terminal|bidi|selector|tag) != 0 {
+	if r.wanted == every && met&invisible&^colour != 0 {
 		r.peel(text, start, end, edits, asSpace)
 	}
 }
@@ -140,7 +140,8 @@ func (r *reader) peel(text string, start, end int, edits []edit, style style) (m
 	v := View{Text: text}
 	present := masksOf(edits)
 	for i, stage := range stages {
-		if present&stage == 0 || i >= MaxDepth && stage == exact && met&stages[i-1] == 0 {
+		afterIdleGuess := i >= MaxDepth && stage == exact && met&stages[i-1] == 0
+		if present&stage == 0 || afterIdleGuess {
 			continue
 		}
 		met |= present & stage

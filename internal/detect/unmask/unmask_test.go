@@ -115,6 +115,7 @@ var ordinary = []string{
 	"Lists the files of a folder, e.g. a/b, and sorts them by size (100% of 12).",
 	"Это обычный текст о том, как у нас в саду растут розы, а сор убирают.",
 	"Το ελληνικό κείμενο και το αλφάβητο μένουν όπως είναι. Let α be small.",
+	"Dosyayı açar ve satırları sayar.",
 	"Déjà vu: größer, mañana, żółć — “quoted” … 25 °C, 3 µm², Acme™.",
 	"这是一个普通的句子，包含API和标点。これは普通の文です。한국어 문장입니다.",
 	"👩‍👩‍👧 ❤️‍🔥 1️⃣ 🏴" + inTags("gbsct") + "\U000e007f 🇫🇷 👍🏽 ℹ️",
@@ -122,7 +123,7 @@ var ordinary = []string{
 	"\ufeffpackage main",
 	`func (s *ReadWriteCloserFactory) marshalJSONWithOptions(a, b, c int) { fmt.Printf("%02x\n\x00", &value) }`,
 	"commit 3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-12d3-a456-426614174000 sha256 utf8 x509",
-	"mail bob@example.test about $HOME, 0x1f00 and 1 2 3 4 5 6 7 8",
+	"mail bob@an-example.test about $HOME, 0x1f00 and 1 2 3 4 5 6 7 8",
 	inBase64("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00\x00\x00\x01\x00\x08\x06"),
 }
 
@@ -134,7 +135,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		if runs := Hidden(text); runs != nil {
 			t.Errorf("Hidden(%q) = %v, want none", text, runs)
 		}
-		if n := testing.AllocsPerRun(5, func() { Views(text) }); n > 0 && !strings.Contains(text, "🏴") {
+		if n := testing.AllocsPerRun(5, func() { Views(text) }); n > 0 {
 			t.Errorf("Views(%q) allocates %v times", text, n)
 		}
 	}
