@@ -24,7 +24,7 @@ const (
 // it prints, on either stream, may be a secret and stays out of errors.
 func (l *launch) runHeadersHelper() error {
 	script := l.server.Extras[headersHelper]
-	if script == "" || l.local() || l.err != nil {
+	if script == "" || l.local() {
 		return nil
 	}
 	output, err := l.shell(script)

@@ -172,7 +172,7 @@ func (l *launch) readEnvFile() error {
 		return nil
 	}
 	if path = l.expand(path); l.err != nil {
-		return nil
+		return l.err
 	}
 	values, err := readDotenv(l.sys.absolute(l.place.workspace, path))
 	if err != nil {
