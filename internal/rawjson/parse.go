@@ -17,13 +17,20 @@ import (
 // MaxDepth bounds nesting, and with it the recursion of every walk.
 const MaxDepth = 200
 
+// Causes of an Error that callers tell apart.
+var (
+	ErrTooDeep     = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
+	ErrRepeatedKey = jsontext.ErrDuplicateName
+)
+
 // node is one token. A container's children follow it, an object's as
 // alternating keys and values; next is the index just past them.
 type node struct{ start, end, next int32 }
 
 type document struct {
-	raw   []byte
-	nodes []node
+	raw       []byte
+	nodes     []node
+	ambiguous bool
 }
 
 // Error says where and why JSON was refused. It quotes no string value.
@@ -42,8 +49,21 @@ func Parse(raw []byte) (Value, error) { return parse(raw) }
 // ParseLoose accepts what Parse refuses as ambiguous, for callers that report
 // the ambiguity rather than act on the value.
 func ParseLoose(raw []byte) (Value, error) {
-	return parse(raw, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	v, err := ParseKeys(raw)
+	if errors.Is(err, ErrRepeatedKey) {
+		if v, err = parse(raw, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err == nil {
+			v.doc.ambiguous = true
+		}
+	}
+	return v, err
 }
+
+// ParseKeys refuses repeated keys but not invalid Unicode, which honest
+// programs produce when they cut a string inside a character.
+func ParseKeys(raw []byte) (Value, error) { return parse(raw, jsontext.AllowInvalidUTF8(true)) }
+
+// Ambiguous reports whether a key is repeated anywhere in the value's document.
+func (v Value) Ambiguous() bool { return v.doc != nil && v.doc.ambiguous }
 
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
@@ -70,7 +90,7 @@ func parse(raw []byte, options ...jsontext.Options) (Value, error) {
 			doc.nodes[stack[depth]].end, doc.nodes[stack[depth]].next = end, index
 		case '{', '[':
 			if depth == MaxDepth {
-				return Value{}, &Error{start, fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)}
+				return Value{}, &Error{start, ErrTooDeep}
 			}
 			stack[depth] = index
 			depth++
@@ -100,7 +120,7 @@ func syntaxError(err error, offset int) error {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = int(syntax.ByteOffset), syntax.Err
-		if errors.Is(err, jsontext.ErrDuplicateName) {
+		if errors.Is(err, ErrRepeatedKey) {
 			err = fmt.Errorf("%w %.40q", err, syntax.JSONPointer.LastToken())
 		}
 	}

@@ -172,3 +172,11 @@ func (v Value) Clash(names ...string) (string, bool) {
 func Child(pointer, name string) string {
 	return string(jsontext.Pointer(pointer).AppendToken(name))
 }
+
+// Document returns all the text that the value was parsed from.
+func (v Value) Document() []byte {
+	if v.doc == nil {
+		return nil
+	}
+	return v.doc.raw
+}

@@ -1,0 +1,28 @@
+export CGO_ENABLED = 0
+
+.PHONY: build test e2e lint cross bench generate
+
+build: ## bin/guardproof
+	go build -trimpath -o bin/ ./cmd/guardproof
+
+test: ## needs only Go
+	go test ./...
+
+e2e: ## needs npm; installs real servers into .cache
+	go test -tags e2e -count=1 -timeout 15m ./e2e/... ./internal/detect/...
+
+lint: ## needs golangci-lint
+	@unformatted=$$(gofmt -l cmd internal e2e); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet -tags e2e ./...
+	golangci-lint run
+	go mod tidy -diff
+
+cross: ## checks that the other systems build
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+bench:
+	go test -tags e2e -run '^$$' -bench . -timeout 30m ./...
+
+generate: ## the rule reference and the JSON Schemas
+	go test ./cmd/guardproof -run 'Current$$' -update

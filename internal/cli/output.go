@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"guardproof/internal/files"
+	"guardproof/internal/report"
+	"guardproof/internal/result"
+)
+
+// output is the flags that say how and where a result is written.
+type output struct {
+	name, file string
+	json       bool
+	format     report.Format
+}
+
+// addOutput gives a command the formats of reports like sample. They are
+// checked before the command runs, so that a slip does not waste the run.
+func addOutput(cmd *cobra.Command, sample report.Report) *output {
+	o, offered := new(output), report.Formats(sample)
+	flags := cmd.Flags()
+	flags.StringVar(&o.name, "format", "", "one of "+report.List(offered)+" (default: by the extension of --output, else text)")
+	flags.StringVarP(&o.file, "output", "o", "", "write the result to `FILE`")
+	flags.BoolVar(&o.json, "json", false, "the same as --format json")
+	settings(cmd, "format")
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		if o.json {
+			if flags.Changed("format") && !strings.EqualFold(o.name, "json") {
+				return errors.New("--json and --format ask for different formats")
+			}
+			o.name = "json"
+		}
+		if _, err := os.Stat(filepath.Dir(o.file)); err != nil {
+			return fmt.Errorf("cannot write %s: its folder does not exist", o.file)
+		}
+		o.format, err = report.Choose(o.name, o.file, offered)
+		return err
+	}
+	return o
+}
+
+// write renders a result and returns the exit that its outcome calls for.
+func (o *output) write(r report.Report, outcome result.Outcome) error {
+	toFile := o.file != "" && o.file != "-"
+	var screen report.Screen
+	if !toFile {
+		screen = screenOf(os.Stdout)
+	}
+	content, err := report.Render(r, o.format, screen)
+	if err != nil {
+		return err
+	}
+	if toFile {
+		if err = files.Write(o.file, content, 0o600); err == nil {
+			say(string(outcome), "wrote "+o.file)
+		}
+	} else {
+		_, err = os.Stdout.Write(content)
+	}
+	if err != nil {
+		return err
+	}
+	return exitFor(outcome)
+}

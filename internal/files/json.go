@@ -1,0 +1,31 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/tailscale/hujson"
+
+	"guardproof/internal/rawjson"
+)
+
+// ReadJSON reads a JSON file, which may have comments and trailing commas.
+func ReadJSON(path string, limit int64) (rawjson.Value, error) {
+	text, err := ReadText(path, limit)
+	if err != nil {
+		return rawjson.Value{}, err
+	}
+	doc, err := rawjson.ParseLoose(text)
+	// hujson is several times slower and has no bound on depth, so it sees
+	// only the files that need it and that cannot exhaust the stack.
+	if err != nil && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) < 1<<19 {
+		if standard, jsoncErr := hujson.Standardize(append(text, '\n')); jsoncErr == nil {
+			doc, err = rawjson.ParseLoose(standard)
+		}
+	}
+	if syntax, ok := errors.AsType[*rawjson.Error](err); ok {
+		return doc, fmt.Errorf("%s:%d: not valid JSON: %w", path, Line(text, syntax.Offset), err)
+	}
+	return doc, nil
+}

@@ -1,0 +1,174 @@
+package inspect
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"guardproof/internal/capability"
+	"guardproof/internal/detect"
+	"guardproof/internal/pin"
+	"guardproof/internal/rawjson"
+	"guardproof/internal/result"
+)
+
+// definition is one thing that a server advertises, while it is being judged.
+type definition struct {
+	target   *target
+	subject  string
+	name     string
+	value    rawjson.Value
+	digest   string // made when the first finding needs it
+	findings []result.Finding
+	err      error
+}
+
+func (t *target) definitions() (all []definition) {
+	l := t.listing
+	// Tools come first, so that their indexes are those of the listing.
+	for _, list := range []struct {
+		subject string
+		values  []rawjson.Value
+	}{
+		{"tool", l.Tools}, {"prompt", l.Prompts}, {"resource", l.Resources}, {"template", l.Templates},
+	} {
+		all = slices.Grow(all, len(list.values))
+		for i, v := range list.values {
+			name := cmp.Or(v.Get("name").Text(), v.Get("uri").Text())
+			if name == "" {
+				name = fmt.Sprintf("#%d", i+1)
+			}
+			all = append(all, definition{target: t, subject: list.subject, name: name, value: v})
+		}
+	}
+	if l.Instructions.Exists() {
+		all = append(all, definition{target: t, subject: "instructions", value: l.Instructions})
+	}
+	if l.Info.Exists() {
+		all = append(all, definition{target: t, subject: "server", value: l.Info})
+	}
+	return all
+}
+
+func (d *definition) forDetector() detect.Definition {
+	kind := detect.Kind(d.subject)
+	if d.subject == "server" {
+		kind = detect.Instructions
+	}
+	return detect.Definition{Kind: kind, Name: d.name, JSON: d.value.Raw()}
+}
+
+func scopeOf(all []definition) *detect.Scope {
+	siblings := make([]detect.Definition, len(all))
+	for i := range all {
+		siblings[i] = all[i].forDetector()
+	}
+	return detect.NewScope(siblings)
+}
+
+// checkListing judges every definition that was read, even of a server that
+// then failed.
+func (t *target) checkListing(inventory bool) {
+	all := t.definitions()
+	scope := scopeOf(all)
+	t.can = make([]capability.Set, len(t.listing.Tools))
+	var wg sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		wg.Go(func() {
+			for i := worker * len(all) / workers; i < (worker+1)*len(all)/workers; i++ {
+				d := &all[i]
+				d.checkText(scope)
+				d.checkForm()
+				if d.subject == "tool" {
+					t.can[i] = capability.Of(d.value)
+					d.checkTool(t.can[i], inventory)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	seen := make(map[[2]string]bool, len(all))
+	for i := range all {
+		d := &all[i]
+		if key := [2]string{d.subject, d.name}; !seen[key] {
+			seen[key] = true
+		} else if d.subject == "tool" || d.subject == "prompt" {
+			d.report(&duplicateName, "/name", d.name)
+		}
+		t.findings, t.Err = append(t.findings, d.findings...), cmp.Or(t.Err, d.err)
+	}
+}
+
+func (d *definition) checkText(scope *detect.Scope) {
+	matches, err := scope.Scan(d.forDetector())
+	if err != nil {
+		d.err = fmt.Errorf("%s %.80q could not be checked: %w", d.subject, d.name, err)
+	}
+	// One finding stands for all of a rule's matches in one string.
+	slices.SortStableFunc(matches, func(a, b detect.Match) int { return cmp.Compare(b.Severity, a.Severity) })
+	reported := map[[2]string]bool{}
+	for _, m := range matches {
+		if key := [2]string{m.RuleID, m.Pointer}; !reported[key] {
+			reported[key] = true
+			d.reportMatch(m)
+		}
+	}
+}
+
+func (d *definition) reportMatch(m detect.Match) {
+	r := d.target.redactor
+	f := d.report(ruleByID(m.RuleID), m.Pointer, "")
+	end := min(m.End, m.Start+maxEvidence)
+	from, to := max(min(m.SentenceStart, m.Start), m.Start-maxEvidence), min(max(m.SentenceEnd, end), end+maxEvidence)
+	f.Evidence, f.Span = r.excerpt(m.Text, from, m.Start, end, to)
+	f.Severity, f.Unmasked, f.Note = m.Severity, clip(r.text(m.Unmasked)), clip(r.text(m.Note))
+	if len(m.Via) > 0 {
+		f.Note = strings.TrimSuffix("masked as "+strings.Join(m.Via, ", ")+"; "+f.Note, "; ")
+	}
+	if f.Evidence != m.Text[from:to] {
+		f.Unmasked, f.Note = "", "" // either may repeat a piece of the secret in a form that cannot be recognised
+	}
+}
+
+// report adds a finding, and returns it for the caller to complete.
+func (d *definition) report(rule *result.Rule, location, evidence string) *result.Finding {
+	t := d.target
+	if d.digest == "" {
+		cleaned, _ := rawjson.ParseLoose(pin.Definition(d.value, t.redactor.pinned))
+		d.digest = pin.Digest(cleaned)
+	}
+	f := t.finding(rule, d.subject, d.name, location, evidence, d.digest)
+	if t.origin == toolFile {
+		offset, _ := d.value.Span()
+		newlines, _ := slices.BinarySearch(t.newlines(), offset)
+		f.Line = newlines + 1
+	}
+	d.findings = append(d.findings, f)
+	return &d.findings[len(d.findings)-1]
+}
+
+// finding places a rule's finding. digest stands for what was judged, so that
+// the finding's id changes when that does.
+func (t *target) finding(rule *result.Rule, subject, name, location, evidence, digest string) result.Finding {
+	f := rule.Finding()
+	f.ServerName, f.Subject, f.File, f.Line = t.Name, subject, t.file, t.Line
+	f.ToolName, f.Location, f.Evidence = clip(t.redactor.text(name)), clip(t.redactor.text(location)), clip(t.redactor.text(evidence))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{rule.ID, t.Name, subject, f.ToolName, f.Location, digest}))
+	f.ID = fmt.Sprintf("%x", sum[:10])
+	return f
+}
+
+// maxEvidence bounds each piece of a server's text that a finding repeats.
+const maxEvidence = 400
+
+func clip(text string) string {
+	if len(text) > maxEvidence {
+		text = text[:maxEvidence] + "..."
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}

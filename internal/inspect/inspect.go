@@ -1,0 +1,162 @@
+// Package inspect reads what MCP servers advertise, judges it and holds it to
+// its pins. It never calls a tool, reads a resource or gets a prompt.
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"guardproof/internal/clients"
+	"guardproof/internal/result"
+)
+
+// maxAtOnce bounds how many servers run at the same time.
+const maxAtOnce = 32
+
+// Options say what to inspect and how to judge it.
+type Options struct {
+	Sources
+	System  clients.System
+	Timeout time.Duration // for each server, from its start
+
+	PinsPath     string
+	PinsRequired bool // the user named the file, so its absence is an error
+	UpdatePins   bool
+	Ignore       []string // finding ids to record in the pin file
+	IgnoreReason string
+
+	MinSeverity result.Severity
+	FailOn      Threshold
+	Details     bool
+
+	// Consent is asked before starting a server that the user may not have
+	// chosen. Nil refuses.
+	Consent func(Request) bool
+	// Progress hears which servers are still being read. It may be nil.
+	Progress func(waiting []string)
+}
+
+// Defaults returns the options of a plain `guardproof inspect`.
+func Defaults() Options {
+	return Options{Timeout: 30 * time.Second, MinSeverity: result.Low, FailOn: Threshold{Severity: result.High}}
+}
+
+// Threshold is the severity at which findings fail a run.
+type Threshold struct {
+	Severity result.Severity
+	Never    bool
+}
+
+// Request asks for consent to start or contact one server.
+type Request struct {
+	Server, Config string
+	Why            string
+	Launch         []string // what would run, a line for each part, without secrets
+}
+
+// Run inspects the servers. An error means that the input was unusable; a
+// server that fails is part of the report.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	pins, err := loadPins(o)
+	if err != nil {
+		return nil, err
+	}
+	found, err := o.collect(o.System)
+	if err != nil {
+		return nil, err
+	}
+	pins.match(found)
+	for _, t := range found.targets {
+		t.seekConsent(o.Consent)
+	}
+	readAll(ctx, found.targets, o)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	checkNames(found.targets, o.wantsInventory())
+	checkCombinations(found.targets)
+
+	r := &Report{Searched: found.searched, options: o}
+	if err := pins.settle(&found, r); err != nil {
+		return nil, err
+	}
+	r.conclude(found)
+	return r, nil
+}
+
+// wantsInventory reports whether info findings could be shown or counted.
+// They far outnumber the rest, so they are not made otherwise.
+func (o Options) wantsInventory() bool {
+	return o.MinSeverity == result.Info || o.FailOn == Threshold{Severity: result.Info} || len(o.Ignore) > 0
+}
+
+func readAll(ctx context.Context, targets []*target, o Options) {
+	var mu sync.Mutex
+	waiting := slices.Clone(targets)
+	finished := func(t *target) {
+		if o.Progress == nil {
+			return
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		waiting = slices.DeleteFunc(waiting, func(other *target) bool { return other == t })
+		names := make([]string, len(waiting))
+		for i, other := range waiting {
+			names[i] = other.Name
+		}
+		o.Progress(names)
+	}
+	finished(nil)
+	var group errgroup.Group
+	group.SetLimit(maxAtOnce)
+	for _, t := range targets {
+		group.Go(func() error {
+			t.read(ctx, o.System, o.Timeout)
+			t.checkConfig()
+			t.checkListing(o.wantsInventory())
+			finished(t)
+			return nil
+		})
+	}
+	_ = group.Wait() // each target keeps its own error
+}
+
+// conclude gathers the targets' findings and decides the outcome.
+func (r *Report) conclude(found inventory) {
+	o := r.options
+	failed, incomplete, checked := false, false, false
+	for _, t := range slices.Concat(found.targets, found.vanished) {
+		server := t.summary()
+		for _, f := range t.findings {
+			if f.IgnoreReason != "" {
+				r.Ignored = append(r.Ignored, f)
+				continue
+			}
+			crosses := f.Severity >= o.FailOn.Severity
+			if f.Category == result.DefinitionDrift {
+				crosses = !t.approved // however small, a change was not reviewed
+			}
+			failed = failed || crosses && !o.FailOn.Never
+			if f.Severity < o.MinSeverity {
+				r.Hidden++
+				continue
+			}
+			r.Findings = append(r.Findings, f)
+			server.FindingCount++
+			server.worst = max(server.worst, f.Severity)
+		}
+		if t.vanished {
+			continue
+		}
+		r.Servers = append(r.Servers, server)
+		checked = checked || server.Status == StatusOK
+		incomplete = incomplete || server.Status != StatusOK && t.Off == "" || o.UpdatePins && server.Status == StatusOK && !t.approved
+	}
+	slices.SortStableFunc(r.Findings, func(a, b result.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	r.Header = result.NewHeader("inspect", result.OutcomeOf(failed, incomplete || !checked))
+}

@@ -1,0 +1,174 @@
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"guardproof/internal/clients"
+	"guardproof/internal/files"
+	"guardproof/internal/hint"
+	"guardproof/internal/mcp"
+	"guardproof/internal/rawjson"
+)
+
+const maxToolFile = 256 << 20
+
+// Sources name the servers to inspect. With none, they are discovered.
+type Sources struct {
+	Configs   []string
+	Discover  bool
+	Command   []string
+	URL       string
+	Headers   map[string]string
+	Name      string // of the Command or URL server
+	ToolFiles []string
+	Only      []string // keep only servers with these names
+}
+
+func (s Sources) discovers() bool {
+	return s.Discover || len(s.Configs)+len(s.Command)+len(s.ToolFiles) == 0 && s.URL == ""
+}
+
+// inventory is what the sources hold.
+type inventory struct {
+	targets  []*target
+	searched []string
+	// declared lists every server of each config that could be read, whether
+	// or not it is a target.
+	declared map[string][]string
+	vanished []*target // pinned, but no longer declared
+}
+
+func (s Sources) collect(sys clients.System) (inventory, error) {
+	found := inventory{declared: map[string][]string{}}
+	for _, name := range s.Configs {
+		config, err := clients.Load(sys, name)
+		if err != nil {
+			return found, err
+		}
+		found.searched = append(found.searched, name)
+		found.addConfig(sys, config)
+	}
+	if s.discovers() {
+		configs, searched := clients.Discover(sys)
+		found.searched = append(found.searched, searched...)
+		for _, config := range configs {
+			found.addConfig(sys, config)
+		}
+	}
+	if len(s.Command) > 0 {
+		e := mcp.Endpoint{Transport: mcp.Stdio, Command: s.Command[0], Args: s.Command[1:]}
+		found.addTyped(sys, cmp.Or(s.Name, e.DefaultName()), e)
+	}
+	if s.URL != "" {
+		if _, err := mcp.ParseURL(s.URL); err != nil {
+			return found, err
+		}
+		e := mcp.Endpoint{Transport: mcp.HTTP, URL: s.URL, Headers: s.Headers}
+		found.addTyped(sys, cmp.Or(s.Name, e.DefaultName()), e)
+	}
+	for _, name := range s.ToolFiles {
+		if err := found.addToolFile(sys, name); err != nil {
+			return found, err
+		}
+	}
+	return found, found.keepOnly(s.Only)
+}
+
+func (found *inventory) addConfig(sys clients.System, config clients.Config) {
+	shown := shortPath(sys, config.Path)
+	if _, seen := found.declared[shown]; seen {
+		return
+	}
+	if config.Err != nil {
+		t := newTarget(sys, clients.Server{Name: filepath.Base(config.Path), Path: config.Path, Clients: config.Clients, Err: config.Err})
+		t.wholeConfig = true
+		found.targets = append(found.targets, t)
+	} else {
+		found.declared[shown] = nil
+	}
+	for _, server := range config.Servers {
+		found.targets = append(found.targets, newTarget(sys, server))
+		if config.Err == nil {
+			found.declared[shown] = append(found.declared[shown], server.Name)
+		}
+	}
+}
+
+func (found *inventory) addTyped(sys clients.System, name string, e mcp.Endpoint) {
+	t := newTarget(sys, clients.Server{Declared: e})
+	t.Name, t.origin = t.redactor.text(name), typed
+	found.targets = append(found.targets, t)
+}
+
+func (found *inventory) addToolFile(sys clients.System, name string) error {
+	t := newTarget(sys, clients.Server{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Path: name, Line: 1})
+	t.origin = toolFile
+	found.targets, found.searched = append(found.targets, t), append(found.searched, name)
+	doc, err := files.ReadJSON(name, maxToolFile)
+	if errors.Is(err, rawjson.ErrTooDeep) {
+		t.Err = err
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	holder := cmp.Or(doc.Get("result"), doc)
+	list := cmp.Or(holder.Get("tools"), holder)
+	t.listing.Tools = slices.Collect(list.Items())
+	t.newlines = sync.OnceValue(func() (offsets []int) {
+		for i, c := range doc.Document() {
+			if c == '\n' {
+				offsets = append(offsets, i)
+			}
+		}
+		return offsets
+	})
+	_, repeatsResult := doc.Clash("result")
+	_, repeatsTools := holder.Clash("tools")
+	switch {
+	case repeatsResult || repeatsTools:
+		t.Err = errors.New(`"result" or "tools" is repeated or in another letter case`)
+	case !slices.ContainsFunc(t.listing.Tools, func(tool rawjson.Value) bool { return tool.Get("name").Exists() }):
+		t.Err = hint.With(errors.New("the file holds no tools"), `it must be a list of named tools, an object with "tools", or a tools/list reply`)
+	case holder.Get("nextCursor").Exists():
+		t.Err = hint.With(errors.New("the file is one page of a longer list"), "join the pages into one list, or inspect the server itself")
+	}
+	return nil
+}
+
+func (found *inventory) keepOnly(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	var known []string
+	unreadable := false
+	for _, t := range found.targets {
+		known, unreadable = append(known, t.Name), unreadable || t.wholeConfig
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) && !unreadable {
+			slices.Sort(known)
+			return hint.With(fmt.Errorf("no server is called %q", name), "the servers found are: %s", cmp.Or(strings.Join(slices.Compact(known), ", "), "none"))
+		}
+	}
+	// A config that could not be read may hold the server, so it stays.
+	found.targets = slices.DeleteFunc(found.targets, func(t *target) bool { return !t.wholeConfig && !slices.Contains(names, t.Name) })
+	return nil
+}
+
+// shortPath gives a path from the working folder when it lies within it.
+func shortPath(sys clients.System, file string) string {
+	if near, err := filepath.Rel(sys.WorkDir, file); err == nil && filepath.IsLocal(near) {
+		return near
+	}
+	if file == "" {
+		return ""
+	}
+	return filepath.Clean(file)
+}

@@ -1,0 +1,183 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"guardproof/internal/capability"
+	"guardproof/internal/clients"
+	"guardproof/internal/hint"
+	"guardproof/internal/mcp"
+	"guardproof/internal/pin"
+	"guardproof/internal/result"
+)
+
+// Limits on what one server may send.
+const (
+	maxMessage = 32 << 20
+	maxBytes   = 64 << 20
+)
+
+// origin says how the user pointed us at a server.
+type origin uint8
+
+const (
+	configured origin = iota
+	typed             // on the command line
+	toolFile
+)
+
+// target is one server on its way through an inspection.
+type target struct {
+	clients.Server
+	origin      origin
+	file        string // Path as it is shown
+	wholeConfig bool   // stands for a config that could not be read
+	vanished    bool   // stands for a pinned server that its config no longer has
+	redactor    *redactor
+	launch      pin.Launch
+	pinned      *pin.Pin
+	unset       []string // variables that its entry uses and the environment lacks
+	refused     *Request // consent was needed and not given
+
+	listing  mcp.Listing
+	newlines func() []int // their offsets in the tool file
+	output   tail
+
+	can       []capability.Set // of each tool
+	findings  []result.Finding
+	pinStatus PinStatus
+	approved  bool
+}
+
+func newTarget(sys clients.System, server clients.Server) *target {
+	declared := credentialsOf(server.Declared)
+	return &target{
+		Server:   server,
+		file:     shortPath(sys, server.Path),
+		redactor: newRedactor(inherited(sys.Environ), declared),
+		launch:   launchOf(server),
+	}
+}
+
+// complete reports whether all that the server advertises was read.
+func (t *target) complete() bool { return t.Err == nil && t.Off == "" && t.refused == nil }
+
+func (t *target) seekConsent(consent func(Request) bool) {
+	if !t.complete() || t.origin != configured {
+		return
+	}
+	request := Request{Server: t.Name, Config: t.file, Launch: t.describeLaunch()}
+	switch {
+	case t.launchChange() != "":
+		request.Why = "its " + t.launchChange() + " changed since it was pinned"
+	case t.Project:
+		request.Why = "it comes from this project's config, which may be someone else's"
+	default:
+		return
+	}
+	if consent == nil || !consent(request) {
+		t.refused = &request
+	}
+}
+
+func (t *target) launchChange() string {
+	if t.pinned == nil {
+		return ""
+	}
+	return t.pinned.Launch.Difference(t.launch)
+}
+
+// describeLaunch shows the entry as it is written. Nothing is expanded.
+func (t *target) describeLaunch() []string {
+	e := t.Declared
+	lines := []string{t.commandLine()}
+	if e.Dir != "" {
+		lines = append(lines, "in "+t.redactor.text(e.Dir))
+	}
+	for _, set := range []struct {
+		label  string
+		values map[string]string
+	}{{"environment", e.Env}, {"headers", e.Headers}} {
+		var names []string
+		for _, name := range slices.Sorted(maps.Keys(set.values)) {
+			if references := references(set.values[name]); references != "" {
+				name += " (from " + references + ")"
+			}
+			names = append(names, name)
+		}
+		if names != nil {
+			lines = append(lines, set.label+": "+strings.Join(names, ", "))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Extras)) {
+		lines = append(lines, name+": "+t.redactor.text(t.Extras[name]))
+	}
+	return lines
+}
+
+func (t *target) commandLine() string {
+	if t.Declared.Command == "" {
+		return t.redactor.text(t.Declared.URL)
+	}
+	words := append([]string{t.Declared.Command}, t.Declared.Args...)
+	for i, word := range words {
+		if words[i] = t.redactor.text(word); word == "" || strings.ContainsAny(words[i], " \t\n") {
+			words[i] = "'" + words[i] + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+var errTimeout = errors.New("timeout")
+
+// read starts or contacts the server and lists what it advertises.
+func (t *target) read(ctx context.Context, sys clients.System, timeout time.Duration) {
+	if !t.complete() || t.origin == toolFile {
+		return
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
+	defer cancel()
+	t.Err = t.list(ctx, sys, timeout)
+	if errors.Is(t.Err, errTimeout) || errors.Is(t.Err, context.DeadlineExceeded) {
+		t.Err = hint.With(fmt.Errorf("timed out after %s", timeout),
+			"a first npx, uvx or docker run has to download the server: raise --timeout, or start it once by hand")
+	} else if t.Err != nil && len(t.unset) > 0 {
+		t.Err = hint.With(t.Err, "its entry uses %s, which is not set here", strings.Join(t.unset, ", "))
+	} else if _, exited := errors.AsType[mcp.ExitError](t.Err); exited {
+		t.Err = hint.With(t.Err, "run its command by hand to see why; it may need a variable or argument that its config lacks")
+	} else if t.Err != nil && hint.Of(t.Err) == "" {
+		t.Err = hint.With(t.Err, "check its entry and its version; what could not be read has not been checked")
+	}
+}
+
+func (t *target) list(ctx context.Context, sys clients.System, timeout time.Duration) error {
+	endpoint := t.Declared
+	if t.origin == configured {
+		resolved, err := t.Resolve(ctx, sys)
+		endpoint, t.unset = resolved.Endpoint, resolved.Unset
+		t.redactor = newRedactor(inherited(sys.Environ), named(resolved.Expanded), credentialsOf(t.Declared), credentialsOf(endpoint))
+		if needs, ok := errors.AsType[*clients.NeedsInputError](err); ok {
+			return hint.With(err, "only its client can supply %s; inspect it with -- COMMAND or --url instead", needs.Name)
+		} else if err != nil {
+			return err
+		}
+	}
+	conn, err := mcp.Dial(ctx, endpoint, mcp.Options{MaxMessage: maxMessage, Stderr: &t.output, Grace: 200 * time.Millisecond})
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	session := mcp.NewSession(ctx, conn, mcp.SessionOptions{MaxBytes: maxBytes, Stray: &t.output})
+	greeting, err := session.Open(timeout / 2)
+	if err != nil {
+		return err
+	}
+	t.listing, err = session.List(greeting)
+	return err
+}

@@ -1,0 +1,101 @@
+// Package report renders results. A command describes its result once, as a
+// Document of plain text, and each format escapes that text for its own reader.
+package report
+
+import "fmt"
+
+// Style is the role of a piece of text.
+type Style uint8
+
+const (
+	Plain Style = iota
+	Strong
+	Dim
+	Good
+	Warn
+	Bad
+	Code    // a command or identifier
+	Marked  // the offending part of a quotation
+	Removed // words that a change took out
+	Added   // words that it put in
+)
+
+// Span is text in one style. It may hold anything that a server sent.
+type Span struct {
+	Text  string
+	Style Style
+}
+
+// Line is a run of spans.
+type Line []Span
+
+// Text returns a line in one style.
+func (s Style) Text(text string) Line { return Line{{text, s}} }
+
+// Textf formats a line in one style.
+func (s Style) Textf(format string, args ...any) Line { return s.Text(fmt.Sprintf(format, args...)) }
+
+// Then returns the line with more text after it.
+func (l Line) Then(style Style, text string) Line {
+	return append(l[:len(l):len(l)], Span{text, style})
+}
+
+// Document is a titled list of blocks.
+type Document struct {
+	Title  string // not shown in a terminal
+	Blocks []Block
+}
+
+// Add appends blocks.
+func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
+
+// Block is a Heading, Paragraph, Table or Entry.
+type Block interface {
+	text(*terminal)
+	markdown(*markdown)
+}
+
+// Heading opens a section.
+type Heading string
+
+// Paragraph is lines that belong together.
+type Paragraph []Line
+
+// Table has one Line in each cell.
+type Table struct {
+	Header []string
+	Rows   [][]Line
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...Line) { t.Rows = append(t.Rows, cells) }
+
+// Entry is one item with labelled details, such as a finding.
+type Entry struct {
+	Title  Line
+	Fields []Field
+}
+
+// Field is one labelled detail.
+type Field struct {
+	Label string
+	Value Line
+}
+
+// Add appends a field, unless it has no text.
+func (e *Entry) Add(label string, value Line) {
+	for _, span := range value {
+		if span.Text != "" {
+			e.Fields = append(e.Fields, Field{label, value})
+			return
+		}
+	}
+}
+
+// Count gives a number with its noun: "1 tool", "2 tools".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
