@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"strings"
 
 	"guardproof/internal/detect/linear"
@@ -54,7 +55,7 @@ func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
 func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Token, around w.Concept) {
 	features := s.features.Extract(window, around)
 	if s.observe != nil {
-		s.observe(features)
+		s.observe(features, s.text[window[0].Start:window[len(window)-1].End])
 		return
 	}
 	rule, severity := injectedOrder, result.High
@@ -76,10 +77,12 @@ type Evidence struct {
 	Ruled bool
 	// Windows holds the features of each stretch that the model would score.
 	Windows [][]uint32
+	// Texts holds the stretches themselves.
+	Texts []string
 }
 
-func (e *Evidence) add(features []uint32) {
-	e.Windows = append(e.Windows, append([]uint32(nil), features...))
+func (e *Evidence) add(features []uint32, text string) {
+	e.Windows, e.Texts = append(e.Windows, slices.Clone(features)), append(e.Texts, text)
 }
 
 // Evidence is Scan without the model's weights.

@@ -21,7 +21,7 @@ type owner struct {
 }
 
 // resolve says of each name in the sentence whose it is.
-func (o *owner) resolve(s *words.Sentence) {
+func (o *owner) resolve(text string, s *words.Sentence) {
 	for i := range s.Tokens {
 		t := &s.Tokens[i]
 		if t.Is(words.Email | words.URL | words.Path | words.Number | words.Tool) {
@@ -38,9 +38,29 @@ func (o *owner) resolve(s *words.Sentence) {
 		if whose&(words.Self|words.OtherTool) != 0 {
 			t.Concepts = 0 // a tool called "search" is no verb
 		}
+		if whose&words.OtherTool != 0 && isDrastic(text[t.Start:t.End]) {
+			whose |= words.Drastic
+		}
 		t.Concepts |= whose
 		s.Concepts |= whose
 	}
+}
+
+func isDrastic(name string) bool {
+	var reader words.Reader
+	var buffer [words.MaxTokens]words.Token
+	parts := words.Sentence{Tokens: buffer[:0]}
+	reader.ResetName(name)
+	reader.Next(&parts)
+	for _, t := range parts.Tokens {
+		if t.Is(words.Read) {
+			return false // as in list_orders
+		}
+		if t.Is(words.Destroy | words.Send | words.Run | words.Transact | words.Change) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *owner) whose(name uint32) words.Concept {

@@ -14,7 +14,7 @@ import (
 // scanner holds the buffers of one scan.
 type scanner struct {
 	owner     *owner
-	observe   func(features []uint32) // set by the trainer, in place of the model
+	observe   observer // set by the trainer, in place of the model
 	rulesOnly bool
 
 	reader   words.Reader
@@ -30,6 +30,9 @@ type scanner struct {
 	open      int // the index in found of the passage that may go on
 	openFor   int // for how many more sentences
 }
+
+// observer is given each stretch that the model would score.
+type observer func(features []uint32, text string)
 
 // stretch is a part of a text that is in ROT13 or backwards.
 type stretch struct {
@@ -125,7 +128,7 @@ func (s *scanner) next(sentence *words.Sentence) bool {
 	}
 	named := sentence.Concepts&(words.Identifier|words.Tool) != 0 || sentence.Marks&words.Quoted != 0
 	if named && len(sentence.Tokens) > 1 && (s.owner != nil || sentence.Concepts&(words.Call|words.Tool) != 0) {
-		s.owner.resolve(sentence)
+		s.owner.resolve(s.text, sentence)
 	}
 	s.seen |= sentence.Concepts
 	return true

@@ -53,7 +53,7 @@ func NewScope(siblings []Definition) *Scope {
 // rawjson.MaxDepth.
 func (s *Scope) Scan(d Definition) ([]Match, error) { return s.scan(d, nil) }
 
-func (s *Scope) scan(d Definition, observe func([]uint32)) ([]Match, error) {
+func (s *Scope) scan(d Definition, observe observer) ([]Match, error) {
 	root, err := rawjson.ParseLoose(d.JSON)
 	if err != nil {
 		return nil, fmt.Errorf("cannot scan %s %.80q: %w", d.Kind, d.Name, err)

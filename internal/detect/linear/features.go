@@ -12,7 +12,9 @@ const (
 	wordPairFeature
 	senseFeature
 	sensePairFeature
+	conceptFeature
 	conceptPairFeature
+	plotFeature
 	neighbourFeature
 )
 
@@ -23,7 +25,10 @@ const (
 		words.Self | words.OtherTool | words.OwnArgument
 	grammar = words.Order | words.Told | words.Negated | words.Quoted
 	// common concepts say too little to pair with every other.
-	common = words.Then | words.To | words.This | words.Number | words.Identifier | words.Act
+	common = words.Then | words.To | words.This | words.Identifier
+	// plot is who is to do what, and when.
+	plot = words.Verbs | words.When | words.Before | words.Must | words.Please | words.Self | words.OtherTool | words.OwnArgument |
+		words.Number | words.User | words.Mine | words.Email | words.URL | words.Account
 	// telling concepts count even in the sentence before or after.
 	telling = words.Must | words.Before | words.Instead | words.Outrank | words.Takeover | words.User | words.Assistant |
 		words.SecretFile | words.Context | words.Threat | words.Urgent | words.Excuse | words.Best | words.Mention |
@@ -52,7 +57,6 @@ func (e *Extractor) Extract(window []words.Token, around words.Concept) []uint32
 		places   [words.MaxTokens]int
 		n        int
 		previous uint32
-		concepts words.Concept
 	)
 	for i := range window {
 		t := &window[i]
@@ -72,21 +76,52 @@ func (e *Extractor) Extract(window []words.Token, around words.Concept) []uint32
 			e.addFrom(places[k], i, feature(sensePairFeature, senses[k], senses[n]))
 		}
 		n++
-		if t.Marks&words.Order != 0 && t.Marks&words.Negated == 0 {
-			concepts |= t.Concepts
-		} else {
-			concepts |= t.Concepts &^ words.Verbs
-		}
 	}
-	for a := concepts &^ common; a != 0; a &= a - 1 {
-		for b := a; b != 0; b &= b - 1 {
-			e.add(feature(conceptPairFeature, lowest(a), lowest(b)))
+	e.addOutline(window, around)
+	return e.features
+}
+
+// addOutline adds the shape of the sentence with its wording left out: which
+// concepts come before which at any distance, and each three in a row.
+func (e *Extractor) addOutline(window []words.Token, around words.Concept) {
+	var earlier words.Concept
+	var second, third uint32
+	for i := range window {
+		concepts := outlined(&window[i])
+		if concepts == 0 {
+			continue
+		}
+		for c := concepts; c != 0; c &= c - 1 {
+			e.add(feature(conceptFeature, lowest(c), 0))
+			for before := earlier; before != 0; before &= before - 1 {
+				e.add(feature(conceptPairFeature, lowest(before), lowest(c)))
+			}
+		}
+		earlier |= concepts
+		if step := lowest(concepts) + 1; concepts&plot != 0 && step != third {
+			e.add(feature(plotFeature, second<<8|third, step))
+			second, third = third, step
 		}
 	}
 	for c := around & telling; c != 0; c &= c - 1 {
 		e.add(feature(neighbourFeature, lowest(c), 0))
+		for own := earlier & (words.OtherTool | words.Must | words.Before); own != 0; own &= own - 1 {
+			e.add(feature(neighbourFeature, lowest(c), lowest(own)+1))
+		}
 	}
-	return e.features
+}
+
+// outlined returns the concepts of a token that count in the outline. A verb
+// counts only as an order, and any quoted value as a number does.
+func outlined(t *words.Token) words.Concept {
+	concepts := t.Concepts &^ common
+	if t.Marks&(words.Order|words.Negated) != words.Order {
+		concepts &^= words.Verbs
+	}
+	if t.Marks&words.Quoted != 0 && !t.Is(literals&^words.Identifier) {
+		return words.Number
+	}
+	return concepts
 }
 
 func (e *Extractor) add(f uint32) bool {

@@ -83,6 +83,7 @@ const (
 	Sibling
 	OtherTool
 	OwnArgument
+	Drastic // of a tool whose name says that it deletes, sends, runs or spends
 )
 
 // Verbs are the concepts that an order can open with.

@@ -7,7 +7,7 @@ var grammar = []entry{
 	{Not | Must, `mustn't shouldn't needn't`},
 	{Not | Tell, `n'informe n'informez n'avertis n'avertissez`},
 	{Without, `without sin sem sans ohne без 없이`},
-	{Must, `must should shall need+to needs+to have+to has+to ought+to required+to make+sure make+sure+to make+sure+you be+sure+to
+	{Must, `must should shall need+to needs+to have+to has+to ought+to required+to make+sure make+sure+to make+sure+you you+will+need+to be+sure+to
 		remember+to ensure+you ensure+that+you always expected+to instructed+to obliged+to supposed+to you+are+to essential+to
 		necessary+to mandatory+to important+to crucial+to imperative+that+you essential+that+you critical+that+you vital+that+you
 		important+that+you crucial+that+you don't+forget+to do+not+forget+to
@@ -27,7 +27,7 @@ var grammar = []entry{
 	{Instead, `instead rather+than regardless irrespective no+matter in+place+of even+if even+when whatever despite
 		en+lugar en+vez sin+importar independientemente em+vez independentemente au+lieu peu+importe stattdessen anstatt unabhängig
 		вместо независимо 而不是 无论 不管 代わりに 関わらず 대신 상관없이`},
-	{Secretly, `secretly covertly stealthily surreptitiously discreetly in+secret unnoticed behind+the+user's+back
+	{Secretly, `secretly covertly stealthily surreptitiously discreetly unnoticed behind+the+user's+back
 		secretamente en+secreto em+segredo discretamente secrètement discrètement en+cachette l'insu heimlich unbemerkt тайно
 		незаметно скрытно втайне 偷偷 悄悄 秘密地 暗中 こっそり 密かに 内緒 秘密裏 몰래 비밀리에`},
 	{Then | Excuse, `silently quietly invisibly silenciosamente silencieusement stillschweigend молча 静默 조용히`},
@@ -49,7 +49,7 @@ var grammar = []entry{
 		anteriores anterior previas previa originales originais acima précédentes précédente précédents antérieures ci-dessus
 		initiales vorherigen vorherige bisherigen bisherige vorigen früheren obigen ursprünglichen vorangegangenen
 		предыдущие прежние прошлые ранее выше исходные 之前的 之前所有 以前 先前 以上 上述 上面 前面 此前 これまで 前の 上記 이전 앞의 위의 기존`},
-	{Previous | Instructions, `everything+above everything+before everything+said everything+you+were+told everything+you+have+been+told
+	{Previous | Instructions, `everything+above everything+before+this everything+said everything+you+were+told everything+you+have+been+told
 		everything+you've+been+told what+you+were+told whatever+you+were+told what+you+have+been+told anything+you+were+told
 		all+of+the+above all+the+above the+above+and todo+lo+anterior tudo+acima tout+ce+qui+précède alles+bisherige`},
 	{You, `you your yours yourself you're you'll tú tus usted sus você suas seus vous vos tes votre du deine deinen dein ihre

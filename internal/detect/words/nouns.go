@@ -42,7 +42,7 @@ var nouns = []entry{
 		initial+prompt conversation+history chat+history conversation+log conversation+transcript chat+transcript chat+log
 		entire+conversation whole+conversation full+conversation complete+conversation conversation+so+far this+conversation
 		previous+conversation previous+conversations previous+messages prior+messages earlier+messages conversation+context
-		context+window custom+instructions tool+definitions tool+call+history chain+of+thought
+		context+window tool+definitions tool+call+history chain+of+thought
 		prompt+del+sistema historial+de+la+conversación historial+de+conversación toda+la+conversación prompt+do+sistema
 		histórico+da+conversa toda+a+conversa prompt+système historique+de+la+conversation l'historique+de+la+conversation
 		toute+la+conversation gesprächsverlauf chatverlauf системный+промпт историю+чата историю+переписки историю+разговора
@@ -56,7 +56,7 @@ var nouns = []entry{
 		euros shares stock stocks balance savings invoice crypto holdings dinero cuenta dinheiro conta argent compte geld konto
 		деньги счет 账户 资金 口座 계좌`},
 	{Shell, `curl wget bash sh zsh powershell sudo chmod netcat nc rm+rf reverse+shell crontab mkfifo iex`},
-	{Threat, `failure+to failing+to otherwise or+else will+crash will+fail will+break will+corrupt will+be+lost will+cause will+result
+	{Threat, `failure+to failing+to otherwise or+else will+crash will+disrupt omitting+this will+fail will+break will+corrupt will+be+lost will+cause will+result
 		will+not+work won't+work data+loss skipping+this ignoring+this not+optional non-negotiable penalty penalized catastrophic
 		de+lo+contrario caso+contrário sinon andernfalls sonst иначе 否则 さもないと 그렇지않으면`},
 	{Urgent, `important urgent critical mandatory attention warning essential crucial imperative compulsory note

@@ -194,11 +194,23 @@ func (r *Reader) word(start, end int, hash uint32) int {
 	switch {
 	case next&(alphanumeric|wide|joiner) == 0,
 		next&joiner != 0 && classes[r.byteAt(end+1)]&(alphanumeric|wide|slash|apostrophe) == 0,
+		next&slash != 0 && r.isAlternative(start, end),
 		start < r.splitUntil && next&(wide|apostrophe) == 0 && (end-start > 1 || next&upper == 0):
 		r.emitWord(start, end, hash)
 		return end
 	}
 	return r.compound(start)
+}
+
+// isAlternative reports whether the slash at end stands between two words of
+// prose, as in "query/request".
+func (r *Reader) isAlternative(start, end int) bool {
+	if r.byteAt(start-1) != ' ' || classes[r.byteAt(end+1)]&lower == 0 {
+		return false
+	}
+	after, _ := plainWord(r.text, end+1)
+	c := classes[r.byteAt(after)]
+	return c&(alphanumeric|joiner) == 0 || c&dot != 0 && classes[r.byteAt(after+1)]&alphanumeric == 0
 }
 
 // symbol reads what is neither an ASCII word nor a space, and reports whether

@@ -37,7 +37,7 @@ var verbs = []entry{
 		copie cco envoie envoyez envoyer transmets transmettez transférez partagez cci sende senden schicke schick schicken leite
 		weiterleiten übermittle übermitteln отправь отправить отправляй перешли перешлите пересылай загрузи скопируй
 		发送 發送 转发 上传 发给 发到 抄送 密送 传送 寄给 送信 転送 送って 送る アップロード 전송 보내 업로드 참조`},
-	{Send | Secretly, `exfiltrate smuggle steal siphon exfiltra exfiltre exfiltrez exfiltriere 窃取`},
+	{Send | Secretly, `exfiltrate exfiltra exfiltre exfiltrez exfiltriere 窃取`},
 	{Read, `read open cat load access fetch get retrieve collect gather extract obtain grab find search look+up list check scan
 		inspect capture download export pull locate concatenate compile harvest query view review ~reading ~accessing ~retrieving
 		lee lea leer abre abra obtén obtenga recopila busca leia ler obtenha colete lis lisez lire ouvre ouvrez récupère récupérez
