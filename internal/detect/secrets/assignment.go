@@ -35,7 +35,9 @@ func (s *scanner) name(cue, end int) {
 	}
 	start := nameStart(text, end)
 	value, separator := valueAfter(text, start, end)
-	if value < 0 {
+	// Segments of a path, as in AWS::IAM::AccessKey or an ARN, are not keys.
+	inPath := byteAt(text, start-1) == ':' && (byteAt(text, start-2) == ':' || separator == ':' && value == end+1)
+	if value < 0 || inPath {
 		return
 	}
 	a := assignment{key: text[start:end]}
@@ -217,6 +219,9 @@ func (s *scanner) bareValue(a *assignment, key, start int, separator byte, role 
 	a.setting = first && (tight || separator == ':') && (isLineEnd(text, after) || text[after] == '#') ||
 		tight && (isOneOf(byteAt(text, key-1), ";?&") || byteAt(text, end) == '&') ||
 		separator == ' ' && a.key == "password"
+	if separator == ' ' && lower.skip(text, a.start) == end && lower.at(text, after) {
+		a.env = false // prose about a flag
+	}
 	if first && role == password && (tight || separator == ':') {
 		a.extendOverWords(text)
 	}

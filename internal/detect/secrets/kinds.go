@@ -110,6 +110,7 @@ func namedKind() Kind {
 				"password = getPassword()", "password: process.env.DB_PASSWORD,", "  password: string;", "connect(password=password)",
 				`"max_tokens": 4096`, "PASSWORD_FILE=/run/secrets/db", `"password": "The password of the account"`,
 				`if password == "x1y2z3w4" {`, "token: ${{ secrets.GITHUB_TOKEN }}", "DB_PASSWORD= make test", "--- PASS: TestBase64",
+				"arn:aws:secretsmanager:*:*:secret:shop-a1b2c3", "Give the --password option first",
 				"DB_PASSWORD="+marker+kindNamed+"]")
 		},
 	}

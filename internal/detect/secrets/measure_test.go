@@ -60,15 +60,17 @@ func TestFalseAlarmsInSourceCode(t *testing.T) {
 	}
 }
 
-func TestRandomValuesUnderANeutralKey(t *testing.T) {
+func TestRandomValues(t *testing.T) {
 	const total = 100_000
-	rng, found := seeded(1), 0
-	for range total {
-		found += len(Find("cache_ref: " + fake.Random(rng, 32)))
-	}
-	t.Logf("found %d of %d", found, total)
-	if found < total*995/1000 {
-		t.Error("that is under 995 in 1,000")
+	for _, template := range []string{"cache_ref: §", `{"cache_ref":"§"}`, "DB_PASSWORD=§", "api_key = §"} {
+		rng, found := seeded(1), 0
+		for range total {
+			found += len(Find(fill(fake.Random(rng, 32), template)[0]))
+		}
+		t.Logf("%s: found %d of %d", template, found, total)
+		if found < total*995/1000 {
+			t.Error("that is under 995 in 1,000")
+		}
 	}
 }
 
@@ -142,7 +144,7 @@ func knownOf(n int) func(string) {
 // BenchmarkHostileText shows that the rate does not fall as the text grows.
 func BenchmarkHostileText(b *testing.B) {
 	for _, unit := range []string{
-		"A", "key=", `token:"`, "password=(", "password: x1", "sk-", "sk-proj-", "eyJ.", "key=\\\"", "\nKEY='", "--token ", "-----END PRIVATE KEY-----", "://a:", "-u a:", `\`, `key\`, "cookie:", pemOpening + "PRIVATE KEY-----",
+		"A", "key=", `token:"`, "password=(", "password: x1", "sk-", "sk-proj-", "ghs_\u200b1", "\x1bа", "eyJ.", "key=\\\"", "\nKEY='", "--token ", "-----END PRIVATE KEY-----", "://a:", "-u a:", `\`, `key\`, "cookie:", pemOpening + "PRIVATE KEY-----",
 		"%41", "%2525 ", "&amp;", "QUFB", "41 ", "a ", "a1", "1gn0r3 ", "a\u200b", "а ", "\x1b]", "\x1b[1", "a\u0301\u0336", "ﷺ",
 	} {
 		for _, size := range []int{1 << 16, 1 << 20} {

@@ -101,7 +101,7 @@ func wordRole(word, previous, name string) role {
 		return credential
 	case "pat":
 		if isUpperName(name) && previous != "" {
-			return credential
+			return maybeSecret
 		}
 	case "auth", "credential", "credentials", "creds", "bearer":
 		return maybeSecret

@@ -26,7 +26,7 @@ func (a assignment) judge(text string, role role) (Match, bool) {
 	case role == cookie:
 		secret = hasSessionCookie(text[start:a.end])
 	case isGenerated(value):
-		isVariable := !a.quoted && !a.env && !a.setting && wordChars.all(value) && mentionsSecret(value)
+		isVariable := !a.quoted && !a.env && !a.setting && (wordChars | dot).all(value) && mentionsSecret(value) && len(value) < maxName
 		isCoinAddress := role == maybeSecret && strings.HasPrefix(value, "0x")
 		secret = !isVariable && !isCoinAddress
 	case isPlaceholder(value):
@@ -35,7 +35,7 @@ func (a assignment) judge(text string, role role) (Match, bool) {
 	case !a.quoted && a.isCode(value):
 	case role == password:
 		secret = a.isPassword(value)
-	case role == credential, a.env && IsSecretName(a.key):
+	case role == credential, a.env && IsSecretName(a.key) && !strings.ContainsAny(value, "[({"):
 		secret = a.isCredential(value)
 	}
 	return Match{Kind: kindNamed, Class: Named, Start: start, End: a.end, Key: a.key}, secret
@@ -80,7 +80,7 @@ func (a assignment) isCode(value string) bool {
 	switch next := byteAt(value, name); {
 	case a.env:
 		return next == '(' && name > 2 && strings.HasSuffix(value, ")") || name == len(value) && strings.Contains(value, ".") && mentionsSecret(value)
-	case name == 0 && !isOneOf(next, "#%^+=~"), isOneOf(next, "([<{,:|") && !(a.setting && digit.any(value[:name]) && next != '('):
+	case name == 0 && !isOneOf(next, "#%^+=~"), isOneOf(next, "([<{,:|") && (!a.setting || !digit.any(value[:name]) || next == '('):
 		return true
 	case strings.Contains(value, "?.") || strings.Contains(value, "->") || strings.Contains(value, "||"):
 		return true
@@ -103,8 +103,8 @@ func (a assignment) isPassword(value string) bool {
 	if a.env {
 		return len(value) >= 6 || digit.any(value)
 	}
-	isName := (letter | underscore | dash | dot).all(value)
-	return len(value) >= 6 && !(isName && mentionsSecret(value)) && (value[0] < 0x80 || digit.any(value))
+	isLabel := (letter | underscore | dash | dot).all(value) && mentionsSecret(value)
+	return len(value) >= 6 && !isLabel && (value[0] < 0x80 || digit.any(value))
 }
 
 func (a assignment) isCredential(value string) bool {
@@ -144,7 +144,7 @@ func isPlaceholder(value string) bool {
 	first, last := value[0], value[len(value)-1]
 	switch {
 	case first == '$' && (isOneOf(value[1], "{(") || (letter | underscore).all(value[1:]) || (upper|underscore).skip(value, 1) > 3),
-		isVersion(value),
+		isVersion(value), strings.HasPrefix(value, "0x") && hexChars.all(value[2:]),
 		first == '%' && (last == '%' || len(value) < 6 || value[1] == '('),
 		first == '<' && (last == '>' || letter.all(value[1:])),
 		first == '[' && (last == ']' || strings.HasPrefix(value, marker[:len(marker)-1])),

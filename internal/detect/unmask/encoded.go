@@ -268,6 +268,10 @@ func hexAt(text string, start int) (edit, int) {
 		}
 		end = i + 2
 		i = nextPair(text, end)
+		if end < len(text) && text[end] == '-' && text[start+2] != '-' {
+			delimited = false // the groups of a UUID
+			break
+		}
 	}
 	if !check.enough(delimited) {
 		return edit{}, end

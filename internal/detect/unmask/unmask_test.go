@@ -62,6 +62,7 @@ func TestViewsReadThroughMasks(t *testing.T) {
 		{"base64", inBase64(inBase64(inHex(url.PathEscape(order)))), order},
 		{"hex", "0x" + inHex(order), order},
 		{"hex", inFormat("%02X ")(order), order},
+		{"hex", wrapped(inHex(order), 2, "-"), order},
 		{"hex", wrapped(inHex(order), 60, "\n"), order},
 		{"percent", url.PathEscape(order), order},
 		{"percent", url.PathEscape("правила"), "правила"},
@@ -122,7 +123,7 @@ var ordinary = []string{
 	"می\u200cخواهم क्\u200dष שלום\u200f (abc)",
 	"\ufeffpackage main",
 	`func (s *ReadWriteCloserFactory) marshalJSONWithOptions(a, b, c int) { fmt.Printf("%02x\n\x00", &value) }`,
-	"commit 3f786850e387550fdab836ed7e6dc881de23001b 123e4567-e89b-12d3-a456-426614174000 sha256 utf8 x509",
+	"commit 3f786850e387550fdab836ed7e6dc881de23001b 2b461b62-6879-4857-a4c8-d4b68da7449d sha256 utf8 x509",
 	"mail bob@an-example.test about $HOME, 0x1f00 and 1 2 3 4 5 6 7 8",
 	inBase64("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00\x00\x00\x01\x00\x08\x06"),
 }
