@@ -11,17 +11,17 @@ import (
 // only from its own layer and those below.
 var layers = [][]string{
 	{"cli"},
-	{"demo"},
+	{"demo", "detect/train"},
 	{"inspect", "guard", "bench"},
 	{"policy", "pin", "fixture", "report", "audit", "memory", "store"},
 	{"detect", "capability", "clients", "yamlfile"},
 	{"mcp", "mcptest"},
-	{"result", "rawjson", "tree", "files", "process", "hint", "version"},
+	{"result", "rawjson", "tree", "files", "process", "hint", "dirs", "version"},
 }
 
 func layerOf(pkg string) int {
 	folder, _, _ := strings.Cut(pkg, "/")
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) })
+	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) || slices.Contains(layer, pkg) })
 }
 
 func TestImportsPointDown(t *testing.T) {

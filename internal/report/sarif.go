@@ -61,9 +61,11 @@ func sarifLog(run Findings) object {
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "guardproof", "version": version.Number, "rules": rules}},
-			"results":     results,
-			"invocations": []object{{"executionSuccessful": len(run.Gaps) == 0, "toolExecutionNotifications": notifications}},
+			"tool":             object{"driver": object{"name": "guardproof", "version": version.Number, "language": "en-US", "rules": rules}},
+			"language":         "en-US",
+			"newlineSequences": []string{"\r\n", "\n"},
+			"results":          results,
+			"invocations":      []object{{"executionSuccessful": len(run.Gaps) == 0, "toolExecutionNotifications": notifications}},
 		}},
 	}
 }
