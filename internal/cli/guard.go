@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func guardCommand() *cobra.Command {
+	return group("guard", "Stop attacks and leaks while an agent works", guardLogCommand(), guardInstallCommand(), guardUninstallCommand())
+}
