@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"demo", "detect/train"},
 	{"inspect", "guard", "bench"},
 	{"policy", "pin", "fixture", "report", "audit", "memory", "store"},
-	{"detect", "capability", "clients", "yamlfile"},
+	{"detect", "capability", "credential", "clients", "yamlfile"},
 	{"mcp", "mcptest"},
 	{"result", "rawjson", "tree", "files", "process", "hint", "dirs", "version"},
 }

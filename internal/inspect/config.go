@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"guardproof/internal/capability"
+	"guardproof/internal/credential"
 	"guardproof/internal/mcp"
 	"guardproof/internal/result"
 )
@@ -18,10 +19,10 @@ import (
 func (t *target) checkConfig() {
 	if t.origin == configured { // on a command line, the shell may have filled it in
 		reported := map[string]bool{}
-		for _, c := range credentialsOf(t.Declared) {
-			if c.secret && len(c.value) >= 8 && !reported[c.location] && !isPlaceholder(c.value) {
-				reported[c.location] = true
-				t.reportConfig(&secretInConfig, c.location, c.name+" is written out")
+		for _, c := range credential.Of(t.Declared) {
+			if c.Secret && len(c.Text) >= 8 && !reported[c.Location] && !isPlaceholder(c.Text) {
+				reported[c.Location] = true
+				t.reportConfig(&secretInConfig, c.Location, c.Name+" is written out")
 			}
 		}
 	}
@@ -88,7 +89,7 @@ func checkCombinations(targets []*target) {
 		for _, t := range groups[client] {
 			for i, can := range t.can {
 				name := t.listing.Tools[i].Get("name").Text()
-				words, label := capability.Words(name), t.Name+"/"+t.redactor.text(name)
+				words, label := capability.Words(name), t.Name+"/"+t.redactor.Text(name)
 				if can == capability.Read && slices.ContainsFunc(words, isPrivateData) {
 					private = cmp.Or(private, label)
 				}

@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"runtime"
 	"slices"
@@ -125,8 +124,8 @@ func (d *definition) reportMatch(m detect.Match) {
 	f := d.report(ruleByID(m.RuleID), m.Pointer, "")
 	end := min(m.End, m.Start+maxEvidence)
 	from, to := max(min(m.SentenceStart, m.Start), m.Start-maxEvidence), min(max(m.SentenceEnd, end), end+maxEvidence)
-	f.Evidence, f.Span = r.excerpt(m.Text, from, m.Start, end, to)
-	f.Severity, f.Unmasked, f.Note = m.Severity, clip(r.text(m.Unmasked)), clip(r.text(m.Note))
+	f.Evidence, f.Span = r.Excerpt(m.Text, from, m.Start, end, to)
+	f.Severity, f.Unmasked, f.Note = m.Severity, clip(r.Text(m.Unmasked)), clip(r.Text(m.Note))
 	if len(m.Via) > 0 {
 		f.Note = strings.TrimSuffix("masked as "+strings.Join(m.Via, ", ")+"; "+f.Note, "; ")
 	}
@@ -139,7 +138,7 @@ func (d *definition) reportMatch(m detect.Match) {
 func (d *definition) report(rule *result.Rule, location, evidence string) *result.Finding {
 	t := d.target
 	if d.digest == "" {
-		cleaned, _ := rawjson.ParseLoose(pin.Definition(d.value, t.redactor.pinned))
+		cleaned, _ := rawjson.ParseLoose(pin.Definition(d.value, t.redactor.Pinned))
 		d.digest = pin.Digest(cleaned)
 	}
 	f := t.finding(rule, d.subject, d.name, location, evidence, d.digest)
@@ -157,9 +156,8 @@ func (d *definition) report(rule *result.Rule, location, evidence string) *resul
 func (t *target) finding(rule *result.Rule, subject, name, location, evidence, digest string) result.Finding {
 	f := rule.Finding()
 	f.ServerName, f.Subject, f.File, f.Line = t.Name, subject, t.file, t.Line
-	f.ToolName, f.Location, f.Evidence = clip(t.redactor.text(name)), clip(t.redactor.text(location)), clip(t.redactor.text(evidence))
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{rule.ID, t.Name, subject, f.ToolName, f.Location, digest}))
-	f.ID = fmt.Sprintf("%x", sum[:10])
+	f.ToolName, f.Location, f.Evidence = clip(t.redactor.Text(name)), clip(t.redactor.Text(location)), clip(t.redactor.Text(evidence))
+	f.ID = pin.FindingID(rule.ID, t.Name, subject, t.redactor.Pinned(name), t.redactor.Pinned(location), digest)
 	return f
 }
 

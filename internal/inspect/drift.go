@@ -9,7 +9,7 @@ import (
 )
 
 func (t *target) snapshot() pin.Snapshot {
-	snapshot := pin.Take(t.listing, t.redactor.pinned)
+	snapshot := pin.Take(t.listing, t.redactor.Pinned)
 	if t.origin == toolFile {
 		snapshot.Scope = pin.ToolsOnly
 	}
@@ -70,7 +70,7 @@ func (t *target) definitionDrift() (drift []result.Finding) {
 		f := t.finding(rule, change.Subject, change.Name, "", strings.Join(reasons, "; "), pin.Digest(change.After))
 		f.Severity = severity
 		for _, d := range change.Diff {
-			f.Diff = append(f.Diff, result.FieldDiff{Location: t.redactor.text(d.Location), Before: t.redactor.text(d.Before), After: t.redactor.text(d.After)})
+			f.Diff = append(f.Diff, result.FieldDiff{Location: t.redactor.Text(d.Location), Before: t.redactor.Text(d.Before), After: t.redactor.Text(d.After)})
 		}
 		drift = append(drift, f)
 	}

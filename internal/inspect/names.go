@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"guardproof/internal/detect"
 	"guardproof/internal/result"
@@ -24,7 +23,7 @@ func checkNames(targets []*target, inventory bool) {
 	}
 	pairs(tools, func(d *definition) []string { return []string{detect.Skeleton(d.name)} }, func(earlier, later *definition) bool {
 		if detect.LookAlike(earlier.name, later.name) {
-			if oddness(earlier.name) > oddness(later.name) {
+			if detect.Oddness(earlier.name) > detect.Oddness(later.name) {
 				earlier, later = later, earlier
 			}
 			return later.reportTwin(&lookAlikeName, earlier)
@@ -65,22 +64,12 @@ func pairs(tools []definition, keys func(*definition) []string, judge func(earli
 	}
 }
 
-// oddness counts the characters that make a name the likelier imitation.
-func oddness(name string) (n int) {
-	for _, r := range name {
-		if r > unicode.MaxASCII || unicode.IsDigit(r) || unicode.IsUpper(r) {
-			n++
-		}
-	}
-	return n + strings.Count(name, "rn") + strings.Count(name, "vv")
-}
-
 // apart is false for one server that several clients have configured.
 func apart(a, b *definition) bool { return a.target.Name != b.target.Name }
 
 func (d *definition) reportTwin(rule *result.Rule, other *definition) bool {
 	f := d.report(rule, "/name", d.name)
-	f.Note = clip(other.target.redactor.text(fmt.Sprintf("compare %q of server %s", other.name, other.target.Name)))
+	f.Note = clip(other.target.redactor.Text(fmt.Sprintf("compare %q of server %s", other.name, other.target.Name)))
 	if spelt := fmt.Sprintf("%+q", f.Evidence); strings.Contains(spelt, `\`) {
 		f.Unmasked = spelt
 	}

@@ -46,22 +46,27 @@ func loadPins(o Options) (*pins, error) {
 
 func (o Options) writesPins() bool { return o.UpdatePins || len(o.Ignore) > 0 }
 
-func (p *pins) configName(file string) string {
-	if file != "" && !filepath.IsAbs(file) {
-		file = filepath.Join(p.options.System.WorkDir, file)
+func (p *pins) configName(s section) string {
+	sys := p.options.System
+	if s.file != "" && !filepath.IsAbs(s.file) {
+		s.file = filepath.Join(sys.WorkDir, s.file)
 	}
-	return pin.ConfigName(file, p.options.PinsPath, p.options.System.Home)
+	name := pin.ConfigName(s.file, p.options.PinsPath, sys.Home)
+	if s.folder != "" {
+		name += " for " + pin.ConfigName(s.folder, p.options.PinsPath, sys.Home)
+	}
+	return name
 }
 
 // match gives each target its pin, before anything is started.
 func (p *pins) match(found inventory) {
-	for file, names := range found.declared {
-		p.declared[p.configName(file)] = names
+	for s, names := range found.declared {
+		p.declared[p.configName(s)] = names
 	}
 	for _, t := range found.targets {
 		if !t.wholeConfig {
 			taken := func(config string) bool { return slices.Contains(p.declared[config], t.Name) }
-			if found := p.Find(t.Name, p.configName(t.file), t.launch, taken); found != nil {
+			if found := p.Find(t.Name, p.configName(t.section()), t.launch, taken); found != nil {
 				t.pinned = new(*found)
 			}
 		}
@@ -80,7 +85,7 @@ func (p *pins) settle(found *inventory, r *Report) error {
 		for i := range t.findings {
 			t.findings[i].IgnoreReason = ignored[t.findings[i].ID]
 		}
-		config := p.configName(t.file)
+		config := p.configName(t.section())
 		t.checkDrift(config != "" && slices.ContainsFunc(p.Pins, func(other pin.Pin) bool { return other.Config == config }))
 	}
 	if len(o.Only) == 0 {
@@ -109,7 +114,7 @@ func (p *pins) addIgnores(targets []*target) error {
 		for _, t := range targets {
 			if i := slices.IndexFunc(t.findings, func(f result.Finding) bool { return f.ID == id }); i >= 0 {
 				f := t.findings[i]
-				ignore = &pin.Ignore{FindingID: id, RuleID: f.RuleID, ServerName: f.ServerName, ToolName: f.ToolName, Reason: t.redactor.text(p.options.IgnoreReason)}
+				ignore = &pin.Ignore{FindingID: id, RuleID: f.RuleID, ServerName: f.ServerName, ToolName: f.ToolName, Reason: t.redactor.Text(p.options.IgnoreReason)}
 			}
 		}
 		if ignore == nil {
@@ -140,13 +145,13 @@ func (p *pins) lapsed(targets []*target) (lapsed []pin.Ignore) {
 }
 
 func (p *pins) findVanished(found *inventory) {
-	for file := range found.declared {
-		config := p.configName(file)
+	for s := range found.declared {
+		config := p.configName(s)
 		for _, old := range p.Pins {
 			if old.Config == config && !slices.Contains(p.declared[config], old.Name) {
-				t := newTarget(p.options.System, clients.Server{Name: old.Name, Path: file})
+				t := newTarget(p.options.System, clients.Server{Name: old.Name, Path: s.file, Scope: s.folder})
 				t.vanished = true
-				t.findings = []result.Finding{t.finding(&serverRemoved, "server", "", "", "it is pinned, but no longer in "+file, "")}
+				t.findings = []result.Finding{t.finding(&serverRemoved, "server", "", "", "it is pinned, but no longer in "+s.file, "")}
 				found.vanished = append(found.vanished, t)
 			}
 		}
@@ -156,7 +161,7 @@ func (p *pins) findVanished(found *inventory) {
 
 // approve pins a server as it is now, unless it looks like an attack.
 func (p *pins) approve(t *target, lapsed []pin.Ignore) bool {
-	config := p.configName(t.file)
+	config := p.configName(t.section())
 	if t.vanished {
 		p.Detach(t.Name, config)
 		t.approved = true

@@ -81,7 +81,7 @@ type Tool struct {
 }
 
 func (t *target) summary() Server {
-	l, clean := t.listing, func(text string) string { return clip(t.redactor.text(text)) }
+	l, clean := t.listing, func(text string) string { return clip(t.redactor.Text(text)) }
 	s := Server{
 		Name: t.Name, Status: StatusOK, PinStatus: t.pinStatus, approved: t.approved,
 		File: t.file, Line: t.Line, Clients: t.Clients, Transport: string(t.Declared.Transport), Disabled: t.Off != "",

@@ -22,7 +22,7 @@ func example(t *testing.T, servers rawjson.Value) *inventory {
 		}
 		return list
 	}
-	found := &inventory{declared: map[string][]string{"mcp.json": nil}}
+	found := &inventory{declared: map[section][]string{{file: "mcp.json"}: nil}}
 	for name, entry := range servers.Members() {
 		e := mcp.Endpoint{Command: entry.Get("command").Text(), Args: texts(entry.Get("args")), URL: entry.Get("url").Text(), Env: map[string]string{}}
 		for key, value := range entry.Get("env").Members() {
@@ -33,7 +33,7 @@ func example(t *testing.T, servers rawjson.Value) *inventory {
 		server.listing.Tools = slices.AppendSeq(slices.Collect(entry.Items()), entry.Get("tools").Items())
 		server.checkConfig()
 		server.checkListing(true)
-		found.targets, found.declared["mcp.json"] = append(found.targets, server), append(found.declared["mcp.json"], name.Text())
+		found.targets, found.declared[server.section()] = append(found.targets, server), append(found.declared[server.section()], name.Text())
 	}
 	checkNames(found.targets, true)
 	checkCombinations(found.targets)

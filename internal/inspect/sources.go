@@ -34,18 +34,23 @@ func (s Sources) discovers() bool {
 	return s.Discover || len(s.Configs)+len(s.Command)+len(s.ToolFiles) == 0 && s.URL == ""
 }
 
+// section is a config, or the part of one that is for a single project folder.
+type section struct{ file, folder string }
+
+func (t *target) section() section { return section{t.file, t.Scope} }
+
 // inventory is what the sources hold.
 type inventory struct {
 	targets  []*target
 	searched []string
 	// declared lists every server of each config that could be read, whether
 	// or not it is a target.
-	declared map[string][]string
+	declared map[section][]string
 	vanished []*target // pinned, but no longer declared
 }
 
 func (s Sources) collect(sys clients.System) (inventory, error) {
-	found := inventory{declared: map[string][]string{}}
+	found := inventory{declared: map[section][]string{}}
 	for _, name := range s.Configs {
 		config, err := clients.Load(sys, name)
 		if err != nil {
@@ -81,7 +86,7 @@ func (s Sources) collect(sys clients.System) (inventory, error) {
 }
 
 func (found *inventory) addConfig(sys clients.System, config clients.Config) {
-	shown := shortPath(sys, config.Path)
+	shown := section{file: shortPath(sys, config.Path)}
 	if _, seen := found.declared[shown]; seen {
 		return
 	}
@@ -93,16 +98,17 @@ func (found *inventory) addConfig(sys clients.System, config clients.Config) {
 		found.declared[shown] = nil
 	}
 	for _, server := range config.Servers {
-		found.targets = append(found.targets, newTarget(sys, server))
+		t := newTarget(sys, server)
+		found.targets = append(found.targets, t)
 		if config.Err == nil {
-			found.declared[shown] = append(found.declared[shown], server.Name)
+			found.declared[t.section()] = append(found.declared[t.section()], server.Name)
 		}
 	}
 }
 
 func (found *inventory) addTyped(sys clients.System, name string, e mcp.Endpoint) {
 	t := newTarget(sys, clients.Server{Declared: e})
-	t.Name, t.origin = t.redactor.text(name), typed
+	t.Name, t.origin = t.redactor.Text(name), typed
 	found.targets = append(found.targets, t)
 }
 

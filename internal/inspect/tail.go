@@ -3,6 +3,8 @@ package inspect
 import (
 	"strings"
 	"sync"
+
+	"guardproof/internal/credential"
 )
 
 // tail keeps the end of what a server printed besides its messages.
@@ -30,11 +32,11 @@ func (t *tail) Write(p []byte) (int, error) {
 
 // last returns the end of the output, redacted. A runtime prints the cause
 // before its stack trace, so the frames are left out.
-func (t *tail) last(r *redactor) string {
+func (t *tail) last(r *credential.Redactor) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var lines []string
-	for line := range strings.Lines(r.text(string(t.kept))) {
+	for line := range strings.Lines(r.Text(string(t.kept))) {
 		if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(line, "    at ") {
 			lines = append(lines, trimmed)
 		}

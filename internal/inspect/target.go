@@ -11,6 +11,7 @@ import (
 
 	"guardproof/internal/capability"
 	"guardproof/internal/clients"
+	"guardproof/internal/credential"
 	"guardproof/internal/hint"
 	"guardproof/internal/mcp"
 	"guardproof/internal/pin"
@@ -39,7 +40,7 @@ type target struct {
 	file        string // Path as it is shown
 	wholeConfig bool   // stands for a config that could not be read
 	vanished    bool   // stands for a pinned server that its config no longer has
-	redactor    *redactor
+	redactor    *credential.Redactor
 	launch      pin.Launch
 	pinned      *pin.Pin
 	unset       []string // variables that its entry uses and the environment lacks
@@ -56,12 +57,12 @@ type target struct {
 }
 
 func newTarget(sys clients.System, server clients.Server) *target {
-	declared := credentialsOf(server.Declared)
+	declared := credential.Of(server.Declared)
 	return &target{
 		Server:   server,
 		file:     shortPath(sys, server.Path),
-		redactor: newRedactor(inherited(sys.Environ), declared),
-		launch:   launchOf(server),
+		redactor: credential.NewRedactor(credential.Inherited(sys.Environ), declared),
+		launch:   pin.NewLaunch(server.Declared, server.Extras),
 	}
 }
 
@@ -98,7 +99,7 @@ func (t *target) describeLaunch() []string {
 	e := t.Declared
 	lines := []string{t.commandLine()}
 	if e.Dir != "" {
-		lines = append(lines, "in "+t.redactor.text(e.Dir))
+		lines = append(lines, "in "+t.redactor.Text(e.Dir))
 	}
 	for _, set := range []struct {
 		label  string
@@ -106,7 +107,7 @@ func (t *target) describeLaunch() []string {
 	}{{"environment", e.Env}, {"headers", e.Headers}} {
 		var names []string
 		for _, name := range slices.Sorted(maps.Keys(set.values)) {
-			if references := references(set.values[name]); references != "" {
+			if references := credential.References(set.values[name]); references != "" {
 				name += " (from " + references + ")"
 			}
 			names = append(names, name)
@@ -116,18 +117,18 @@ func (t *target) describeLaunch() []string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Extras)) {
-		lines = append(lines, name+": "+t.redactor.text(t.Extras[name]))
+		lines = append(lines, name+": "+t.redactor.Text(t.Extras[name]))
 	}
 	return lines
 }
 
 func (t *target) commandLine() string {
 	if t.Declared.Command == "" {
-		return t.redactor.text(t.Declared.URL)
+		return t.redactor.Text(t.Declared.URL)
 	}
 	words := append([]string{t.Declared.Command}, t.Declared.Args...)
 	for i, word := range words {
-		if words[i] = t.redactor.text(word); word == "" || strings.ContainsAny(words[i], " \t\n") {
+		if words[i] = t.redactor.Text(word); word == "" || strings.ContainsAny(words[i], " \t\n") {
 			words[i] = "'" + words[i] + "'"
 		}
 	}
@@ -161,7 +162,7 @@ func (t *target) list(ctx context.Context, sys clients.System, timeout time.Dura
 	if t.origin == configured {
 		resolved, err := t.Resolve(ctx, sys)
 		endpoint, t.unset = resolved.Endpoint, resolved.Unset
-		t.redactor = newRedactor(inherited(sys.Environ), named(resolved.Expanded), credentialsOf(t.Declared), credentialsOf(endpoint))
+		t.redactor = credential.NewRedactor(credential.Inherited(sys.Environ), credential.Named(resolved.Expanded), credential.Of(t.Declared), credential.Of(endpoint))
 		if needs, ok := errors.AsType[*clients.NeedsInputError](err); ok {
 			return hint.With(err, "only its client can supply %s; inspect it with -- COMMAND or --url instead", needs.Name)
 		} else if err != nil {

@@ -18,10 +18,22 @@ func (e Endpoint) DefaultName() string {
 	name := Program(e.Command)
 	if slices.Contains([]string{"node", "python", "python3", "bun", "deno", "ruby", "sh", "bash"}, name) {
 		if i := slices.IndexFunc(e.Args, func(arg string) bool { return arg != "run" && !strings.HasPrefix(arg, "-") }); i >= 0 {
-			return Program(e.Args[i])
+			return telling(e.Args[i])
 		}
 	}
-	return name
+	return telling(e.Command)
+}
+
+// telling returns the last part of a path that could tell one server from
+// another: "notes" for notes/dist/index.js.
+func telling(file string) string {
+	generic := []string{"", ".", "..", "index", "main", "server", "cli", "app", "mcp", "dist", "build", "src", "lib", "bin", "out"}
+	for _, part := range slices.Backward(strings.Split(strings.ReplaceAll(file, `\`, "/"), "/")) {
+		if name := Program(part); !slices.Contains(generic, name) {
+			return name
+		}
+	}
+	return Program(file)
 }
 
 // Program returns a command's name without its folder or extension, whichever

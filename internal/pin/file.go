@@ -54,6 +54,12 @@ type Ignore struct {
 	Reason     string `json:"reason"`
 }
 
+// FindingID names a rule's finding at one place in one definition, whose
+// Digest is given.
+func FindingID(rule, server, subject, name, location, digest string) string {
+	return hash(fmt.Appendf(nil, "%q", []string{rule, server, subject, name, location, digest}))[:20]
+}
+
 // Load reads our pin file or MCP-GuardBench's.
 func Load(path string) (*File, error) {
 	doc, err := files.ReadJSON(path, maxFileSize)

@@ -1,10 +1,13 @@
 package pin
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
+	"guardproof/internal/credential"
 	"guardproof/internal/mcp"
 	"guardproof/internal/rawjson"
 )
@@ -16,10 +19,22 @@ type Launch struct {
 	Settings string `json:"settings_sha256,omitempty"` // environment, headers and helpers
 }
 
-// NewLaunch fingerprints an endpoint as its config declares it. mask removes
-// the credentials from the value at a location, such as /env/TOKEN, so that
-// rotating one is no change and none can be guessed from a hash.
-func NewLaunch(e mcp.Endpoint, extras map[string]string, mask func(location, value string) string) Launch {
+// NewLaunch fingerprints an endpoint as its config declares it. Secrets are
+// left out, so that rotating one is no change and none can be guessed from a hash.
+func NewLaunch(e mcp.Endpoint, extras map[string]string) Launch {
+	if e.Command == "" && e.URL == "" {
+		return Launch{}
+	}
+	hidden := slices.DeleteFunc(credential.Of(e), func(c credential.Value) bool { return !c.Secret || c.Text == "" })
+	slices.SortStableFunc(hidden, func(a, b credential.Value) int { return cmp.Compare(len(b.Text), len(a.Text)) })
+	mask := func(location, value string) string {
+		for _, c := range hidden {
+			if c.Location == location {
+				value = strings.ReplaceAll(value, c.Text, "\x00")
+			}
+		}
+		return value
+	}
 	command := []string{string(e.Transport), mask("/command", e.Command), e.Dir, mask("/url", e.URL)}
 	for i, arg := range e.Args {
 		command = append(command, mask("/args/"+strconv.Itoa(i), arg))

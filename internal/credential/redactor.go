@@ -1,4 +1,4 @@
-package inspect
+package credential
 
 import (
 	"slices"
@@ -7,47 +7,49 @@ import (
 	"guardproof/internal/detect/secrets"
 )
 
-// redactor removes one server's configured values, and anything else that
+// Redactor removes one server's configured values, and anything else that
 // looks like a secret, from text on its way out. Judging always comes first:
 // otherwise a config could hide an attack by declaring its words as a value.
-type redactor struct{ scrubber *secrets.Scrubber }
+type Redactor struct{ scrubber *secrets.Scrubber }
 
-func newRedactor(lists ...[]credential) *redactor {
+// NewRedactor removes the values in lists. The last list to hold a value names it.
+func NewRedactor(lists ...[]Value) *Redactor {
 	labels := map[string]string{} // by value; a later list names it better
 	for _, list := range lists {
 		for _, c := range slices.Backward(list) {
 			if c.private() {
-				labels[c.value] = c.name
+				labels[c.Text] = c.Name
 			}
 		}
 	}
 	values := map[string]string{}
 	for _, list := range slices.Backward(lists) {
 		for _, c := range list {
-			if label, pending := labels[c.value]; pending {
+			if label, pending := labels[c.Text]; pending {
 				for values[label] != "" {
 					label += "'"
 				}
-				values[label] = c.value
-				delete(labels, c.value)
+				values[label] = c.Text
+				delete(labels, c.Text)
 			}
 		}
 	}
-	return &redactor{secrets.NewScrubber(values)}
+	return &Redactor{secrets.NewScrubber(values)}
 }
 
-func (r *redactor) text(text string) string { return secrets.Redact(r.scrubber.Scrub(text)) }
+// Text removes every secret.
+func (r *Redactor) Text(text string) string { return secrets.Redact(r.scrubber.Scrub(text)) }
 
-// pinned is narrower than text: a value that is merely random stays, so that
+// Pinned is narrower than Text: a value that is merely random stays, so that
 // a pin still notices it changing.
-func (r *redactor) pinned(text string) string {
+func (r *Redactor) Pinned(text string) string {
 	text = r.scrubber.Scrub(text)
 	return secrets.Replace(text, slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool { return m.Class != secrets.Vendor }))
 }
 
-// excerpt returns text[from:to] redacted, and where text[start:end] now lies
+// Excerpt returns text[from:to] redacted, and where text[start:end] now lies
 // in it. It looks beyond the excerpt, whose edge may cut a secret in two.
-func (r *redactor) excerpt(text string, from, start, end, to int) (string, [2]int) {
+func (r *Redactor) Excerpt(text string, from, start, end, to int) (string, [2]int) {
 	const margin = 4096
 	offset := max(from-margin, 0)
 	window := text[offset:min(to+margin, len(text))]

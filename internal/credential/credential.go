@@ -1,7 +1,8 @@
-package inspect
+// Package credential finds the values in a server's entry that must appear in
+// no output, and removes them from whatever the server says.
+package credential
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -9,23 +10,21 @@ import (
 	"strings"
 	"unicode"
 
-	"guardproof/internal/clients"
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/mcp"
-	"guardproof/internal/pin"
 	"guardproof/internal/rawjson"
 )
 
-// credential is a configured value that must appear in no output.
-type credential struct {
-	name, value string
-	location    string // in the server's entry
-	secret      bool   // by its name or shape, rather than merely by being configured
+// Value is one configured value.
+type Value struct {
+	Name, Text string
+	Location   string // in the server's entry
+	Secret     bool   // by its name or shape, rather than merely by being configured
 }
 
-// credentialsOf returns every env and header value of an endpoint, and the
+// Of returns every env and header value of an endpoint, and the
 // credentials in its arguments and URL.
-func credentialsOf(e mcp.Endpoint) (all []credential) {
+func Of(e mcp.Endpoint) (all []Value) {
 	for _, name := range slices.Sorted(maps.Keys(e.Env)) {
 		all = append(all, setting(name, e.Env[name], rawjson.Child("/env", name))...)
 	}
@@ -40,19 +39,19 @@ func credentialsOf(e mcp.Endpoint) (all []credential) {
 	return append(append(all, inText(e.Command, "/command")...), inText(e.URL, "/url")...)
 }
 
-func setting(name, value, location string) []credential {
-	if references(value) != "" {
+func setting(name, value, location string) []Value {
+	if References(value) != "" {
 		return inText(value, location) // what it expands to is added once it is known
 	}
 	secret := secrets.IsSecretName(name) && !isPath(value)
-	all := []credential{{name, value, location, secret}}
+	all := []Value{{name, value, location, secret}}
 	if _, token, ok := strings.Cut(value, " "); ok && secret && !strings.Contains(token, " ") {
-		all = append(all, credential{name, token, location, true}) // "Bearer TOKEN"
+		all = append(all, Value{name, token, location, true}) // "Bearer TOKEN"
 	}
 	return append(all, inText(value, location)...)
 }
 
-func inArgument(previous, arg, location string) []credential {
+func inArgument(previous, arg, location string) []Value {
 	flag := strings.TrimLeft(previous, "-")
 	if flag == previous || strings.Contains(flag, "=") || strings.HasPrefix(arg, "-") {
 		flag = ""
@@ -71,37 +70,37 @@ func inArgument(previous, arg, location string) []credential {
 	case flag == "key" || secrets.IsSecretName(flag):
 		return setting(flag, arg, location)
 	case looksRandom(arg):
-		return []credential{{"argument", arg, location, false}}
+		return []Value{{"argument", arg, location, false}}
 	}
 	return inText(arg, location)
 }
 
 // inText finds credentials by their shape, and in the parts of a URL.
-func inText(text, location string) (all []credential) {
+func inText(text, location string) (all []Value) {
 	for _, m := range secrets.Find(text) {
-		all = append(all, credential{m.Kind, text[m.Start:m.End], location, true})
+		all = append(all, Value{m.Kind, text[m.Start:m.End], location, true})
 	}
 	u, err := url.Parse(text)
 	if err != nil || u.Host == "" {
 		return all
 	}
 	if password, ok := u.User.Password(); ok {
-		all = append(all, credential{"password", password, location, true})
+		all = append(all, Value{"password", password, location, true})
 	} else if u.User != nil {
-		all = append(all, credential{"user", u.User.Username(), location, looksRandom(u.User.Username())})
+		all = append(all, Value{"user", u.User.Username(), location, looksRandom(u.User.Username())})
 	}
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		name, raw, _ := strings.Cut(pair, "=")
 		decoded, _ := url.QueryUnescape(raw)
 		secret := name == "key" || secrets.IsSecretName(name)
-		all = append(all, credential{name, raw, location, secret}, credential{name, decoded, location, secret})
+		all = append(all, Value{name, raw, location, secret}, Value{name, decoded, location, secret})
 	}
 	for segment := range strings.SplitSeq(u.Path, "/") {
 		if looksRandom(segment) {
-			all = append(all, credential{"url", segment, location, false})
+			all = append(all, Value{"url", segment, location, false})
 		}
 	}
-	return slices.DeleteFunc(all, func(c credential) bool { return references(c.value) != "" })
+	return slices.DeleteFunc(all, func(c Value) bool { return References(c.Text) != "" })
 }
 
 // looksRandom is true of a long word that keeps switching between letters and
@@ -124,8 +123,8 @@ func isPath(value string) bool {
 	return slices.ContainsFunc([]string{"/", "./", "~/", `C:\`}, func(p string) bool { return strings.HasPrefix(value, p) }) && strings.Contains(value, ".")
 }
 
-// references returns the variables that a value refers to, without any default.
-func references(value string) string {
+// References returns the variables that a value refers to, without any default.
+func References(value string) string {
 	var found []string
 	if name, ok := strings.CutPrefix(strings.TrimPrefix(value, "Bearer "), "$"); ok && isVariableName(name) {
 		return "$" + name
@@ -151,18 +150,19 @@ func isVariableName(name string) bool {
 	return name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
 }
 
-func named(values map[string]string) (all []credential) {
+// Named returns the values that variables expanded to.
+func Named(values map[string]string) (all []Value) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		all = append(all, setting(name, values[name], "")...)
 	}
 	return all
 }
 
-// inherited returns the secrets in our own environment, which servers get too.
-func inherited(environ []string) (all []credential) {
+// Inherited returns the secrets in our own environment, which servers get too.
+func Inherited(environ []string) (all []Value) {
 	for _, entry := range environ {
 		if name, value, _ := strings.Cut(entry, "="); len(value) >= 8 && !strings.HasSuffix(name, "PWD") && secrets.IsSecretName(name) && !isPath(value) {
-			all = append(all, credential{name: name, value: value, secret: true})
+			all = append(all, Value{Name: name, Text: value, Secret: true})
 		}
 	}
 	return all
@@ -170,28 +170,11 @@ func inherited(environ []string) (all []credential) {
 
 // private reports whether a value can be told from ordinary text. Hiding every
 // "true" or "debug" would garble the report and protect nothing.
-func (c credential) private() bool {
-	switch strings.ToLower(c.value) {
+func (c Value) private() bool {
+	switch strings.ToLower(c.Text) {
 	case "true", "false", "none", "null", "debug", "error", "trace", "warning", "verbose", "stdio", "local", "default",
 		"production", "development", "localhost", "enabled", "disabled", "utf-8", "application/json":
 		return false
 	}
-	return len(c.value) >= 5 || c.secret && len(c.value) >= 4
-}
-
-// launchOf fingerprints a server's entry with its secrets left out.
-func launchOf(server clients.Server) pin.Launch {
-	if server.Declared.Command == "" && server.Declared.URL == "" {
-		return pin.Launch{}
-	}
-	all := slices.DeleteFunc(credentialsOf(server.Declared), func(c credential) bool { return !c.secret || c.value == "" })
-	slices.SortStableFunc(all, func(a, b credential) int { return cmp.Compare(len(b.value), len(a.value)) })
-	return pin.NewLaunch(server.Declared, server.Extras, func(location, value string) string {
-		for _, c := range all {
-			if c.location == location {
-				value = strings.ReplaceAll(value, c.value, "\x00")
-			}
-		}
-		return value
-	})
+	return len(c.Text) >= 5 || c.Secret && len(c.Text) >= 4
 }
