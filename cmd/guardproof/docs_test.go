@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"guardproof/internal/bench/corpus"
 	"guardproof/internal/demo"
 	"guardproof/internal/inspect"
 	"guardproof/internal/report"
@@ -19,9 +20,10 @@ import (
 
 // reports holds a value of each kind of JSON output.
 var reports = map[string]any{
-	"inspect": inspect.Report{},
-	"demo":    demo.Report{},
-	"rules":   report.RuleList{},
+	"inspect":      inspect.Report{},
+	"bench corpus": corpus.Report{},
+	"demo":         demo.Report{},
+	"rules":        report.RuleList{},
 }
 
 func schemaPath(kind string) string {

@@ -69,3 +69,22 @@ func parseHeaders(given []string) (map[string]string, error) {
 	}
 	return headers, nil
 }
+
+// shareFlag holds a proportion, given as a percentage or, up to 1, as a fraction.
+type shareFlag float64
+
+func (s *shareFlag) Type() string   { return "percent" }
+func (s *shareFlag) String() string { return strconv.FormatFloat(100*float64(*s), 'g', -1, 64) }
+
+func (s *shareFlag) Set(text string) error {
+	number, isPercent := strings.CutSuffix(text, "%")
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil || !(0 <= value && value <= 100) {
+		return errors.New("give a percentage from 0 to 100, such as 80")
+	}
+	if isPercent || value > 1 {
+		value /= 100
+	}
+	*s = shareFlag(value)
+	return nil
+}
