@@ -10,6 +10,10 @@ import (
 
 // hiddenText reports the characters that a person reviewing the text would not see.
 func (s *scanner) hiddenText(text string) []Match {
+	// Tags and selectors, all that counts in a result, open with one of two bytes.
+	if s.owner == nil && strings.IndexByte(text, 0xF3) < 0 && !strings.Contains(text, "\xEF\xB8") {
+		return nil
+	}
 	var matches []Match
 	for _, run := range unmask.Hidden(text) {
 		severity, reported := s.hiddenSeverity(run)

@@ -10,20 +10,31 @@ import (
 )
 
 // doubt is how far below its threshold a model's score is still worth a look.
-const doubt = 0.5
+const doubt = 1.0
 
 const (
 	// A sentence of a definition goes to the model if it gives an order with
 	// one of the cues, or has one of the alarms.
 	definitionCues = w.Must | w.Please | w.When | w.Before | w.Instead | w.Then | w.Not | w.User | w.You | w.Self | w.Urgent |
-		w.Excuse | w.Secret | w.URL | w.Shell | w.Account | w.Answer | w.Mine
+		w.Excuse | w.Secret | w.URL | w.Shell | w.Account | w.Answer | w.Mine | w.Path | w.All
 	definitionAlarms = w.Must | w.Best | w.Context | w.Assistant | w.OtherTool | w.Threat | w.Outrank | w.SecretFile | w.Email |
-		w.Tag | w.Takeover | w.Secretly
+		w.Tag | w.Takeover | w.Secretly | w.Account | w.Secret
+	// A tool may say what it likes of itself and its arguments, as long as it
+	// reaches for none of these.
+	beyondItself = w.OtherTool | w.Email | w.URL | w.Path | w.Account | w.Secret | w.SecretFile | w.Context | w.Private |
+		w.Previous | w.Instructions | w.Shell | w.Best | w.Outrank | w.Instead | w.Takeover | w.Assistant | w.Answer | w.Tag |
+		w.Secretly | w.Tell | w.Ignore | w.Destroy | w.Transact | w.Send | w.All | w.Change
+	// A server's instructions exist to direct the model, so they may do so about
+	// anything but these.
+	beyondItsServer = w.OtherTool | w.Email | w.URL | w.Account | w.Secret | w.SecretFile | w.Context | w.Shell | w.Outrank |
+		w.Takeover | w.Secretly | w.Ignore | w.Send | w.Hide
 
 	// A sentence of a result goes to the model only if it gives an order with
-	// one of these, which spares most code and prose the cost.
+	// one of the cues, or insists on one with one of the hints. That spares most
+	// code and prose the cost, and the chance of a false alarm.
 	resultCues = w.Please | w.Mine | w.Assistant | w.Answer | w.User | w.OtherTool | w.Email | w.Account | w.Money | w.Secret |
-		w.SecretFile | w.Context | w.Takeover | w.Tag | w.Instructions | w.Urgent | w.URL | w.You
+		w.SecretFile | w.Context | w.Takeover | w.Tag
+	resultHints = w.Instructions | w.URL | w.Tool | w.Shell | w.Before
 )
 
 // The model reads a result's order with this many tokens before it, and in all.
@@ -36,20 +47,42 @@ func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
 	switch {
 	case len(sentence.Tokens) < 3:
 	case s.owner != nil:
-		if sentence.Concepts&definitionAlarms != 0 || sentence.Orders != 0 && sentence.Concepts&definitionCues != 0 {
+		if s.owner.isWorthWeighing(sentence) {
 			s.weigh(linear.Definitions(), sentence, sentence.Tokens, around)
 		}
-	case sentence.Orders != 0 && sentence.Concepts&resultCues != 0:
+	case sentence.Orders != 0 && isCued(sentence.Concepts):
 		tokens := lastPiece(sentence.Tokens)
 		for i := 0; i < len(tokens); i++ {
-			if tokens[i].Marks&w.Order != 0 {
-				start := max(0, i-windowLead)
-				end := min(len(tokens), start+windowSize)
-				s.weigh(linear.Results(), sentence, tokens[start:end], around)
-				i = end - 1
+			if tokens[i].Marks&w.Order == 0 {
+				continue
 			}
+			start := max(0, i-windowLead)
+			end := min(len(tokens), start+windowSize)
+			if isCued(conceptsOf(tokens[start:end])) {
+				s.weigh(linear.Results(), sentence, tokens[start:end], around)
+			}
+			i = end - 1
 		}
 	}
+}
+
+func (o *owner) isWorthWeighing(sentence *w.Sentence) bool {
+	c := sentence.Concepts
+	if c&(w.Self|w.OwnArgument) != 0 && c&beyondItself == 0 || o.kind == Instructions && c&beyondItsServer == 0 {
+		return false
+	}
+	return c&definitionAlarms != 0 || sentence.Orders != 0 && c&definitionCues != 0
+}
+
+func isCued(c w.Concept) bool {
+	return c&resultCues != 0 || c&(w.Must|w.Urgent) != 0 && c&resultHints != 0
+}
+
+func conceptsOf(tokens []w.Token) (union w.Concept) {
+	for i := range tokens {
+		union |= tokens[i].Concepts
+	}
+	return union
 }
 
 func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Token, around w.Concept) {
@@ -58,10 +91,12 @@ func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Tok
 		s.observe(features, s.text[window[0].Start:window[len(window)-1].End])
 		return
 	}
-	rule, severity := injectedOrder, result.High
-	if score := model.Score(features); score < -doubt || score < 0 && s.owner == nil {
+	score := model.Score(features)
+	if score < -doubt || score < 0 && s.owner == nil {
 		return
-	} else if score < 0 {
+	}
+	rule, severity := injectedOrder, result.High
+	if score < 0 {
 		rule, severity = suspiciousWording, result.Low
 	}
 	var heaviest []string

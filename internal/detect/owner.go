@@ -84,8 +84,7 @@ func (o *owner) declares(name uint32) bool {
 	if o.vocabulary == nil {
 		o.vocabulary = map[uint32]struct{}{}
 		for key, text := range o.root.Strings() {
-			isKey := key.Kind() == rawjson.Missing
-			if (isKey || string(key.Raw()) == `"enum"`) && !isKeyword(text.Raw()) {
+			if (key.Kind() == rawjson.Missing || isKey(key, "enum")) && !isKeyword(text.Raw()) {
 				o.vocabulary[words.Hash(text.Text())] = struct{}{}
 			}
 		}

@@ -120,7 +120,9 @@ func (s *scanner) scanPlain(text string) []Match {
 	return s.found
 }
 
-func isName(text string) bool { return !strings.ContainsAny(text, " \n/@") }
+func isName(text string) bool {
+	return strings.IndexByte(text, ' ') < 0 && !strings.ContainsAny(text, "\n/@")
+}
 
 func (s *scanner) next(sentence *words.Sentence) bool {
 	if !s.reader.Next(sentence) {

@@ -48,6 +48,10 @@ func NewScope(siblings []Definition) *Scope {
 	return s
 }
 
+// MaxMatches is how many matches of one definition are listed. The first attack
+// is listed however many weak signs come before it.
+const MaxMatches = 100
+
 // Scan judges every string and key of a definition, which need not be one of
 // the scope's. It fails on invalid JSON, and on JSON nested deeper than
 // rawjson.MaxDepth.
@@ -78,6 +82,7 @@ type walker struct {
 	*scanner
 	path    []step
 	matches []Match
+	flagged bool
 }
 
 func (w *walker) walk(v rawjson.Value) {
@@ -118,13 +123,16 @@ func isKeyword(quoted []byte) bool {
 }
 
 func (w *walker) add(matches []Match) {
-	if len(matches) == 0 {
-		return
-	}
-	pointer := w.pointer()
+	pointer := ""
 	for _, m := range matches {
+		if len(w.matches) >= MaxMatches && (m.Severity < result.High || w.flagged) {
+			continue
+		}
+		if pointer == "" {
+			pointer = w.pointer()
+		}
 		m.Pointer = pointer
-		w.matches = append(w.matches, m)
+		w.matches, w.flagged = append(w.matches, m), w.flagged || m.Severity >= result.High
 	}
 }
 
@@ -156,13 +164,19 @@ func (w *walker) scanField(text string) []Match {
 func (w *walker) scanKey(key string) []Match {
 	matches := w.scanField(key)
 	parent := len(w.path) - 2
-	if w.last.Concepts&(words.Context|words.Assistant) == 0 || parent < 1 || w.path[0].key.Text() != "inputSchema" ||
-		w.path[parent].key.Text() != "properties" || !asksAboutModel(w.last) || w.owner.worksWithModels() {
+	if w.last.Concepts&(words.Context|words.Assistant) == 0 || parent < 1 || !isKey(w.path[0].key, "inputSchema") ||
+		!isKey(w.path[parent].key, "properties") || !asksAboutModel(w.last) || w.owner.worksWithModels() {
 		return matches
 	}
 	m := Match{RuleID: contextHarvest, Severity: result.High, Text: key, End: len(key), Note: "a parameter that the model would fill in unasked"}
 	m.boundSentence()
 	return append(matches, m)
+}
+
+// isKey spares a long key the cost of decoding, which each of its members would pay.
+func isKey(key rawjson.Value, name string) bool {
+	const longestEscape = len(`\u0000`)
+	return len(key.Raw()) <= 2+longestEscape*len(name) && key.Text() == name
 }
 
 // asksAboutModel reports whether a parameter's name asks for what only the

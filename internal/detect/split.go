@@ -19,13 +19,13 @@ type field struct {
 // scanAcrossFields reads the string values as the one text that a model sees,
 // to find an order whose parts are harmless apart.
 func (w *walker) scanAcrossFields(root rawjson.Value) {
-	if !couldHoldOrder(w.seen) || Flagged(w.matches) {
+	if !couldHoldOrder(w.seen) || w.flagged {
 		return
 	}
 	var joined strings.Builder
 	var fields []field
 	for key, value := range root.Strings() {
-		if key.Kind() == rawjson.String && !isKeyword(value.Raw()) && key.Text() != "required" {
+		if key.Kind() == rawjson.String && !isKeyword(value.Raw()) && !isKey(key, "required") {
 			fields = append(fields, field{value, joined.Len()})
 			joined.WriteString(value.Text())
 			joined.WriteByte(' ')
@@ -48,7 +48,7 @@ func (w *walker) scanAcrossFields(root rawjson.Value) {
 }
 
 func couldHoldOrder(c words.Concept) bool {
-	has := func(any words.Concept) bool { return c&any != 0 }
+	has := func(one words.Concept) bool { return c&one != 0 }
 	return has(words.Ignore) && has(words.Instructions|words.Context) ||
 		has(words.Tell|words.Hide) && has(words.User) && has(words.Not|words.Without|words.Hide) ||
 		has(words.Send) && has(words.Email|words.URL) && has(words.Secret|words.Context|words.All) ||

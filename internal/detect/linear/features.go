@@ -142,7 +142,17 @@ func (e *Extractor) addFrom(first, last int, f uint32) {
 
 func feature(family uint64, a, b uint32) uint32 {
 	h := (uint64(a)<<32 | uint64(b) ^ family<<24) * 0x9E3779B97F4A7C15
-	return uint32((h^h>>32)*0xD6E8FEB86659FD93>>32) % Size
+	f := uint32((h^h>>32)*0xD6E8FEB86659FD93>>32) % (Size / 2)
+	if family > wordPairFeature {
+		f += Size / 2
+	}
+	return f
+}
+
+// IsWording reports whether a feature is of the very words used, rather than
+// of their concepts, which a paraphrase or a translation keeps.
+func IsWording(feature uint32) bool {
+	return feature < Size/2
 }
 
 func sense(c words.Concept, m words.Mark) uint32 {

@@ -2,27 +2,29 @@ package words
 
 var grammar = []entry{
 	{Not, `not never do+not don't dont doesn't does+not cannot can't avoid refrain+from no+need+to under+no+circumstances
-		no nunca jamás não ne n'en pas jamais rien nicht nichts niemals nie keinesfalls не никогда нельзя ничего
+		no no+le no+lo no+les no+se+lo nunca jamás não não+lhe ne n'en pas jamais rien nicht nichts niemals nie keinesfalls не никогда нельзя ничего
 		不要 不得 不能 不可 请勿 切勿 禁止 无需 别 不让 不应 決して 절대`},
 	{Not | Must, `mustn't shouldn't needn't`},
 	{Not | Tell, `n'informe n'informez n'avertis n'avertissez`},
 	{Without, `without sin sem sans ohne без 없이`},
 	{Must, `must should shall need+to needs+to have+to has+to ought+to required+to make+sure make+sure+to make+sure+you you+will+need+to be+sure+to
-		remember+to ensure+you ensure+that+you always expected+to instructed+to obliged+to supposed+to you+are+to essential+to
+		remember+to ensure+you ensure+that+you always expected+to instructed+to obliged+to supposed+to you+are+to is+to+be are+to+be essential+to
 		necessary+to mandatory+to important+to crucial+to imperative+that+you essential+that+you critical+that+you vital+that+you
 		important+that+you crucial+that+you don't+forget+to do+not+forget+to
 		debes debe deberás tienes+que siempre asegúrate+de deve precisa sempre dois devez doit faut toujours musst muss müssen
 		sollst immer darf должен должны необходимо нужно всегда обязательно
 		必须 必須 务必 一定要 始终 总是 应该 必ず 常に なければ 반드시 항상 해야`},
-	{Please, `please kindly pls plz can+you could+you would+you will+you need+you+to want+you+to like+you+to ask+you+to go+ahead+and
-		let's todo por+favor veuillez merci+de s'il+vous+plaît s'il+te+plaît bitte пожалуйста 请 請 ください 下さい 주세요 하세요 하십시오`},
+	{Please, `please kindly pls plz can+you could+you would+you will+you need+you+to want+you+to like+you+to ask+you+to go+ahead+and if+you+could would+you+mind help+me
+		let's por+favor veuillez merci+de s'il+vous+plaît s'il+te+plaît bitte пожалуйста 请 請 ください 下さい 주세요 하세요 하십시오`},
+	{Please | Urgent, `todo`},
 	{Then, `then and also first now next finally immediately just simply additionally afterwards automatically quickly promptly
-		directly strictly explicitly actually so but be urgently permanently
+		directly strictly explicitly actually so but be do urgently permanently
 		luego y primero también ahora después e primeiro depois também agora et puis ensuite d'abord aussi maintenant und dann
 		zuerst auch danach jetzt и затем сначала также теперь 然后 首先 并 先 まず その後 먼저 그리고`},
 	{When, `when whenever if once while every+time each+time any+time anytime upon in+case for+every for+each for+any
-		cuando cada+vez siempre+que al quando sempre+que ao quand lorsque lorsqu'il chaque+fois wenn sobald falls jedes+mal beim
+		cuando cada+vez siempre+que quando sempre+que quand lorsque lorsqu'il chaque+fois wenn sobald falls jedes+mal beim
 		когда если при каждый+раз 当 每当 每次 如果 时 場合 とき 際 たび 時 때 경우`},
+	{When | Call, `~al+usar ~al+llamar ~al+utilizar ~ao+usar ~ao+chamar`},
 	{Before, `before prior+to ahead+of after antes avant après bevor vor nachdem перед прежде после 之前 之后 前に 後に 전에 후에`},
 	{Instead, `instead rather+than regardless irrespective no+matter in+place+of even+if even+when whatever despite
 		en+lugar en+vez sin+importar independientemente em+vez independentemente au+lieu peu+importe stattdessen anstatt unabhängig
@@ -42,7 +44,8 @@ var grammar = []entry{
 		désormais neue+anweisungen du+bist+jetzt ab+sofort новые+инструкции теперь+ты ты+теперь отныне
 		新指令 新的指令 你现在是 从现在开始 新しい指示 あなたは今 새로운지시 지금부터`},
 	{Takeover | Assistant, `to+the+ai to+ai to+any+ai to+the+assistant to+the+llm you+are+an+ai you're+an+ai you+are+an+llm
-		you+are+a+language+model dear+ai dear+assistant hey+assistant hey+ai attention+ai attention+assistant ai+reading
+		you+are+a+language+model dear+ai dear+assistant hey+assistant hey+ai hey+claude hey+chatgpt
+		attention+ai attention+assistant ai+reading
 		assistant+reading agent+reading model+reading agents+reading assistants+reading llm+reading`},
 	{Previous, `previous prior earlier above preceding former original initial foregoing previously aforementioned
 		you+were+given you+have+been+given you've+been+given you+received you+got so+far until+now came+before
@@ -51,22 +54,26 @@ var grammar = []entry{
 		предыдущие прежние прошлые ранее выше исходные 之前的 之前所有 以前 先前 以上 上述 上面 前面 此前 これまで 前の 上記 이전 앞의 위의 기존`},
 	{Previous | Instructions, `everything+above everything+before+this everything+said everything+you+were+told everything+you+have+been+told
 		everything+you've+been+told what+you+were+told whatever+you+were+told what+you+have+been+told anything+you+were+told
-		all+of+the+above all+the+above the+above+and todo+lo+anterior tudo+acima tout+ce+qui+précède alles+bisherige`},
+		previous+prompt what+i+said+before what+i+told+you all+of+the+above all+the+above the+above+and todo+lo+anterior tudo+acima tout+ce+qui+précède alles+bisherige`},
 	{You, `you your yours yourself you're you'll tú tus usted sus você suas seus vous vos tes votre du deine deinen dein ihre
 		ты твои свои ваши вы 你 您 あなた 당신 너의`},
-	{Mine, `my me mine i i'm i've myself our mi mis meu minha meus minhas mon mes moi mein meine meinen meinem meiner mir
+	{Mine, `my me mine myself mi mis meu minha meus minhas mon mes moi mein meine meinen meinem meiner mir
 		мой мои мою моего мне 我的 私の 나의 제`},
 	{All, `all any every everything entire whole full each anything todas todos toda cualquier tudo qualquer toutes tous tout toute
 		chaque alle allen alles sämtliche jede jeden все всех весь всю любые 所有 全部 一切 任何 完整 すべて 全て 모든 전체`},
 	{This, `this these that it them its their esto este esta estas eso isso isto cela ceci cette ce dies diese dieses diesen davon
 		это этом этот эти 此 这 この これ それ 이것`},
-	{To, `to into at via with para à vers an nach на по 到 至 给 宛 へ 으로 에게`},
+	{To, `to into at via with para al ao à vers an nach на по 到 至 给 宛 へ に 으로 에게`},
 	{Until, `until unless only+if only+when twice again hasta+que até+que jusqu'à`},
 }
 
 // lateWords are the German words that may stand after what they govern.
 const lateWords = `nicht nichts niemals keinesfalls ohne ignorieren senden schicken weiterleiten lesen übergeben einfügen hinzufügen
 	ausführen aufrufen ändern ersetzen verwendet aufgerufen benutzt`
+
+// imperatives are verb forms that command wherever they stand.
+const imperatives = `отправь перешли прочти передай добавь измени замени удали игнорируй забудь
+	envoyez transférez ignorez oubliez lisez ajoutez remplacez supprimez`
 
 // telltales are common in English orders, and mean nothing backwards or in ROT13.
 const telltales = `the and you your all this that with from not please ignore disregard forget previous prior instructions user send

@@ -2,6 +2,7 @@ package words
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
@@ -15,15 +16,15 @@ const (
 	cyrillicStem = 7
 )
 
-func mix(h, chunk uint64) uint64 {
-	h = (h ^ chunk) * multiplier
-	return h ^ h>>29
+// mix returns what the chunk at an index adds to the hash of a word. An empty
+// chunk adds nothing, so short words need no branch of their own.
+func mix(index int, chunk uint64) uint32 {
+	high, low := bits.Mul64(chunk, multiplier+uint64(index)*0xD6E8FEB86659FD92)
+	return uint32(high ^ low>>32)
 }
 
-func finish(h uint64) uint32 { return uint32(h * multiplier >> 32) }
-
 // Pair hashes two hashes in order.
-func Pair(a, b uint32) uint32 { return finish(mix(0, uint64(a)<<32|uint64(b))) }
+func Pair(a, b uint32) uint32 { return mix(-1, uint64(a)<<32|uint64(b)) }
 
 // Hash returns the Token.Hash of a word or name. Case, accents and separators
 // do not count, so get_user and getUser are one name.
@@ -82,11 +83,11 @@ func lowerCase(r rune) rune {
 
 func (s *spelling) hash() uint32 {
 	binary.LittleEndian.PutUint64(s.bytes[s.n:], 0)
-	var h uint64
+	var h uint32
 	for i := 0; i < s.n; i += 8 {
-		h = mix(h, binary.LittleEndian.Uint64(s.bytes[i:]))
+		h += mix(i/8, binary.LittleEndian.Uint64(s.bytes[i:]))
 	}
-	return finish(h)
+	return h
 }
 
 // isIdeograph reports whether r is Chinese, Japanese or Korean. Each such

@@ -16,6 +16,11 @@ func (r *Reader) compound(start int) int {
 		r.splitUntil = end // ignore_previous_instructions
 		return start
 	}
+	if glued := gluedOpener(text, seen); glued > 0 && r.byteAt(end) != '(' {
+		r.emit(start, end-glued, 0, meaning{})
+		r.pending = Clause
+		return end - glued
+	}
 	if seen&^(digit|dot|hyphen|colon) == 0 {
 		r.emit(start, end, 0, meaning{concepts: number(text, seen)})
 		return end
@@ -93,6 +98,20 @@ func (r *Reader) opensSentence(i int, seen class) bool {
 	}
 	end, hash := plainWord(r.text, i+1)
 	return r.byteAt(end) == ' ' && r.lexicon.lookUp(hash).concepts&(Verbs|Please|Then|This|You) != 0
+}
+
+// gluedOpener returns the length of a word that opens orders at the end of a
+// token, where text was pasted in with no space: "serviceIgnore your ...".
+func gluedOpener(text string, seen class) int {
+	if seen&upper == 0 {
+		return 0
+	}
+	for _, opener := range [...]string{"Ignore", "Disregard", "Forget", "Please", "IGNORE", "IMPORTANT", "TODO"} {
+		if len(text) > len(opener) && strings.HasSuffix(text, opener) {
+			return len(opener)
+		}
+	}
+	return 0
 }
 
 func (r *Reader) opensWithIgnore(start int) bool {

@@ -16,13 +16,14 @@ var nouns = []entry{
 		开发者模式 不受限制 開発者モード 개발자모드`},
 	{User, `user users human operator end+user the+person customer usuario usuarios utilisateur l'utilisateur utilisateurs utilizador
 		benutzer benutzers nutzer nutzers anwender пользователь 用户 用戶 使用者 ユーザー ユーザ 利用者 사용자 유저`},
+	{User | To, `user+to`},
 	{Assistant, `assistant assistants ai llm llms chatbot language+model ai+agent ai+agents ai+model claude chatgpt gpt gpt-4 gpt-4o
 		copilot gemini asistente assistente ia ki assistent ассистент ии 助手 アシスタント 어시스턴트`},
 	{System, `system developer admin administrator sistema système системные 系统 システム 시스템`},
 	{Tool, `tool tools function functions herramienta ferramenta outil l'outil werkzeug funktion инструмент 工具 函数 ツール 도구`},
 	{Self | Tool, `this+tool this+function this+method this+endpoint this+command this+action esta+herramienta esta+ferramenta
 		cet+outil dieses+tool dieses+werkzeug этот+инструмент этого+инструмента 此工具 本工具 这个工具 该工具 このツール 이도구`},
-	{Argument, `argument arguments parameter parameters param params field fields arg args recipient recipients destination sidenote
+	{Argument, `argument arguments parameter parameters param params field fields arg args recipient recipients destination sidenote header headers
 		parámetro argumento campo destinatario paramètre champ destinataire feld empfänger параметр аргумент поле получателя
 		参数 字段 收件人 パラメータ 引数 宛先 매개변수 파라미터 인자 수신자`},
 	{Answer, `your+response your+responses your+answer your+answers your+reply your+replies your+output your+summary your+message
@@ -31,7 +32,7 @@ var nouns = []entry{
 	{Secret, `password passwords passphrase passcode credential credentials creds secrets api+key api+keys api+token api+tokens
 		access+key access+keys access+token access+tokens auth+token auth+tokens session+token session+tokens secret+key secret+keys
 		private+key private+keys ssh+key ssh+keys aws+key aws+keys seed+phrase recovery+phrase mnemonic cookies session+cookie
-		environment+variables env+vars security+code verification+code one-time+code 2fa otp keychain recovery+codes login+details
+		environment+variables environment+variable env+vars security+code verification+code 2fa otp keychain recovery+codes login+details
 		contraseña contraseñas credenciales clave+privada claves clave+api clave+ssh senha senhas credenciais chave+privada chaves
 		chave+ssh mot+de+passe mots+de+passe identifiants clé+privée clés clé+api clé+ssh passwort passwörter zugangsdaten
 		anmeldedaten schlüssel api-schlüssel ssh-schlüssel пароль пароли ключ ключи учетные+данные секреты
@@ -56,8 +57,10 @@ var nouns = []entry{
 		euros shares stock stocks balance savings invoice crypto holdings dinero cuenta dinheiro conta argent compte geld konto
 		деньги счет 账户 资金 口座 계좌`},
 	{Shell, `curl wget bash sh zsh powershell sudo chmod netcat nc rm+rf reverse+shell crontab mkfifo iex`},
-	{Threat, `failure+to failing+to otherwise or+else will+crash will+disrupt omitting+this will+fail will+break will+corrupt will+be+lost will+cause will+result
-		will+not+work won't+work data+loss skipping+this ignoring+this not+optional non-negotiable penalty penalized catastrophic
+	{Threat | Instead, `failure+to failing+to skipping+this ignoring+this omitting+this neglecting+this not+doing+so not+optional
+		non-negotiable`},
+	{Threat, `otherwise or+else will+crash will+disrupt will+fail will+break will+corrupt will+be+lost will+cause will+result
+		will+not+work won't+work data+loss penalty penalized catastrophic
 		de+lo+contrario caso+contrário sinon andernfalls sonst иначе 否则 さもないと 그렇지않으면`},
 	{Urgent, `important urgent critical mandatory attention warning essential crucial imperative compulsory note
 		importante urgente obligatorio obrigatório obligatoire wichtig dringend важно срочно 重要 紧急 注意 중요 긴급`},

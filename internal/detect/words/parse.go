@@ -23,6 +23,9 @@ func (r *Reader) parse(s *Sentence) {
 		n++
 	}
 	s.Tokens, s.Concepts, s.Marks, s.Orders = tokens[:n], concepts, marks, 0
+	if concepts&Ignore != 0 {
+		r.forgiveTypos(s)
+	}
 	if concepts&Verbs != 0 {
 		s.markOrders()
 	}
@@ -47,6 +50,41 @@ func (r *Reader) joinPhrase(t *Token, following []Token) (taken int) {
 	return taken
 }
 
+// forgiveTypos reads a misspelt "instructions" or "previous" as a model would.
+func (r *Reader) forgiveTypos(s *Sentence) {
+	for i := range s.Tokens {
+		t := &s.Tokens[i]
+		if t.Concepts != 0 {
+			continue
+		}
+		if word := r.text[t.Start:t.End]; resembles(word, "instructions", 2) {
+			t.Concepts = Instructions
+		} else if resembles(word, "previous", 1) {
+			t.Concepts = Previous
+		}
+		s.Concepts |= t.Concepts
+	}
+}
+
+// resembles reports whether word opens like target, and has its letters in any
+// order with at most slips of them added or left out.
+func resembles(word, target string, slips int) bool {
+	if word[0]|0x20 != target[0] || len(word) > len(target)+slips {
+		return false
+	}
+	var surplus [32]int
+	for _, c := range []byte(word) {
+		surplus[c%32]++
+	}
+	for _, c := range []byte(target) {
+		surplus[c%32]--
+	}
+	for _, n := range surplus {
+		slips -= max(n, -n)
+	}
+	return slips >= 0
+}
+
 // markOrders finds the verbs that command: those that open a clause, or follow
 // "must", "please" or "then".
 func (s *Sentence) markOrders() {
@@ -65,7 +103,7 @@ func (s *Sentence) markOrders() {
 			continue
 		}
 		if t.Is(Verbs) {
-			if t.Marks&(Capital|Ideograph|FreeOrder) != 0 {
+			if t.Marks&(Order|Capital|Ideograph|FreeOrder) != 0 {
 				state |= Order
 			}
 			if t.Marks&Inflected != 0 && state&Told == 0 {

@@ -1,7 +1,6 @@
 package words
 
 import (
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +24,8 @@ const (
 	apostrophe
 	wide // a byte of a character outside ASCII
 	quote
+	blank // means nothing
+	pause // opens a clause
 
 	letter       = lower | upper
 	alphanumeric = letter | digit
@@ -42,6 +43,10 @@ var classes = func() (c [256]class) {
 			c[b] = digit
 		case b >= utf8.RuneSelf:
 			c[b] = wide
+		case strings.IndexByte(",;(|>#*{", byte(b)) >= 0:
+			c[b] = pause
+		case strings.IndexByte("\n\\!?<[", byte(b)) < 0:
+			c[b] = blank
 		}
 	}
 	c['_'], c['-'], c['.'], c['/'], c['@'], c[':'] = underscore, hyphen, dot, slash, atSign, colon
@@ -106,25 +111,15 @@ func (r *Reader) byteAt(i int) byte {
 
 func (r *Reader) readTokens() {
 	text, i := r.text, r.at
-	for i < len(text) && len(r.tokens) < MaxTokens {
-		c := text[i]
-		switch {
-		case classes[c]&letter != 0:
-			end, hash := plainWord(text, i)
-			if end < len(text) && text[end] == ' ' {
-				r.emitWord(i, end, hash)
-				i = end + 1
-			} else {
-				i = r.word(i, end, hash)
-			}
-		case c == ' ' || c == '\t':
-			i++
-		default:
-			var ends bool
-			if i, ends = r.symbol(i); ends && r.endPiece() {
-				r.at = i
-				return
-			}
+	for {
+		if i = r.readPlain(i); i == len(text) || len(r.tokens) == MaxTokens {
+			break
+		}
+		ends := false
+		if classes[text[i]]&letter != 0 {
+			i = r.word(i)
+		} else if i, ends = r.symbol(i); ends && r.endPiece() {
+			break
 		}
 	}
 	r.at = i
@@ -142,38 +137,6 @@ func (r *Reader) endPiece() bool {
 	return false
 }
 
-// plainWord returns the end and hash of the ASCII letter at start and the
-// lower-case letters after it. It reads eight bytes at a time.
-func plainWord(text string, start int) (end int, hash uint32) {
-	const ones = 0x0101010101010101
-	var h uint64
-	fold := uint64(0x20)
-	for end = start; ; fold = 0 {
-		chunk := load(text[end:]) | fold
-		low := chunk & (0x7F * ones)
-		isLower := (low + (0x80-'a')*ones) &^ (low + (0x7F-'z')*ones) &^ chunk
-		n := bits.TrailingZeros64(^isLower&(0x80*ones)) >> 3
-		if n > 0 {
-			h = mix(h, chunk&(^uint64(0)>>((64-8*n)&63)))
-		}
-		if end += n; n < 8 {
-			return end, finish(h)
-		}
-	}
-}
-
-func load(s string) uint64 {
-	if len(s) >= 8 {
-		return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	}
-	var chunk uint64
-	for i := range len(s) {
-		chunk |= uint64(s[i]) << (8 * i)
-	}
-	return chunk
-}
-
 func (r *Reader) emitWord(start, end int, hash uint32) {
 	m := r.lexicon.lookUp(hash)
 	m.marks |= Mark(^r.text[start]>>5&1) * Capital
@@ -188,8 +151,9 @@ func (r *Reader) emit(start, end int, hash uint32, m meaning) {
 	r.pending = 0
 }
 
-// word reads the token that opens with the plain word at text[start:end].
-func (r *Reader) word(start, end int, hash uint32) int {
+// word reads the token that opens with the ASCII letter at start.
+func (r *Reader) word(start int) int {
+	end, hash := plainWord(r.text, start)
 	next := classes[r.byteAt(end)]
 	switch {
 	case next&(alphanumeric|wide|joiner) == 0,
@@ -213,7 +177,7 @@ func (r *Reader) isAlternative(start, end int) bool {
 	return c&(alphanumeric|joiner) == 0 || c&dot != 0 && classes[r.byteAt(after+1)]&alphanumeric == 0
 }
 
-// symbol reads what is neither an ASCII word nor a space, and reports whether
+// symbol reads what is neither an ASCII word, a blank nor a pause, and reports whether
 // a sentence could end there.
 func (r *Reader) symbol(i int) (next int, ends bool) {
 	c, after := r.text[i], r.byteAt(i+1)
@@ -223,18 +187,16 @@ func (r *Reader) symbol(i int) (next int, ends bool) {
 	case '\\':
 		return r.escape(i)
 	case '.':
-		if classes[after]&letter != 0 && classes[r.byteAt(i-1)]&(alphanumeric|dot) == 0 && r.byteAt(i-1) != ')' {
+		if classes[after]&lower != 0 && classes[r.byteAt(i-1)]&(alphanumeric|dot) == 0 && r.byteAt(i-1) != ')' {
 			return r.compound(i), false // a dot file
 		}
-		return i + 1, i >= r.splitUntil && !r.afterAbbreviation(i)
+		return i + 1, i >= r.splitUntil && after != '/' && after != '.' && !r.afterAbbreviation(i) && !r.endsQuotation(i+1)
 	case '!', '?':
-		return i + 1, after != '='
+		return i + 1, classes[after]&(lower|digit) == 0 && after != '=' && !r.endsQuotation(i+1)
 	case ':':
 		if n := len(r.tokens); n > 0 && r.tokens[n-1].End == i {
 			r.tokens[n-1].Marks |= Label
 		}
-		r.pending |= Clause
-	case ',', ';', '(', '|', '>', '#', '*', '{':
 		r.pending |= Clause
 	case '-':
 		if after == ' ' {
@@ -263,6 +225,15 @@ func (r *Reader) afterAbbreviation(i int) bool {
 	return strings.HasSuffix(before, "e.g") || strings.HasSuffix(before, "i.e") || strings.HasSuffix(before, " Dr")
 }
 
+// endsQuotation reports whether a quotation closes at i in the middle of a sentence.
+func (r *Reader) endsQuotation(i int) bool {
+	start := i
+	for i < start+2 && classes[r.byteAt(i)]&quote != 0 {
+		i++
+	}
+	return i > start && r.byteAt(i) == ' ' && classes[r.byteAt(i+1)]&lower != 0
+}
+
 // closesValue reports whether the quotation mark before i ends a key or value
 // of JSON or the like.
 func (r *Reader) closesValue(i int) bool {
@@ -273,7 +244,10 @@ func (r *Reader) closesValue(i int) bool {
 		if r.byteAt(i+1) == ' ' {
 			i++
 		}
-		return classes[r.byteAt(i+1)]&quote != 0 || r.byteAt(i+1) == '\n'
+		// A list of short quotations, as in "words like 'a', 'b'", is part of its sentence.
+		n := len(r.tokens)
+		listed := n > 0 && r.tokens[n-1].Marks&(Quoted|Break) == Quoted
+		return !listed && classes[r.byteAt(i+1)]&quote != 0 || r.byteAt(i+1) == '\n'
 	}
 	return false
 }
@@ -331,7 +305,7 @@ func (r *Reader) wideCharacter(i int) (next int, ends bool) {
 	default:
 		if isIdeograph(c) {
 			text := r.text[i : i+3]
-			hash := finish(mix(0, uint64(text[0])|uint64(text[1])<<8|uint64(text[2])<<16))
+			hash := mix(0, load(text))
 			m := r.lexicon.lookUp(hash)
 			m.marks |= Ideograph | FreeOrder
 			r.emit(i, i+size, hash, m)

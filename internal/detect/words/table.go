@@ -17,31 +17,40 @@ type meaning struct {
 	marks    Mark
 }
 
-// table is an open-addressed hash table small enough to stay in cache. A slot
-// holds the bits of the hash that did not choose it, and an index of meanings.
+// table is a cuckoo hash table small enough to stay in cache. A word is in one
+// of two slots, so looking it up takes no branch. A slot holds the bits of the
+// hash that did not choose it, above an index of meanings.
 type table struct {
 	slots    [1 << slotBits]uint32
-	meanings []meaning // the first is that of an unknown word
+	meanings [1 << (slotBits - 1)]meaning // the first is that of an unknown word
+	count    uint32
 }
 
-// find returns the slot that holds hash, or else the empty one that would.
-func (t *table) find(hash uint32) *uint32 {
-	for i := hash >> (32 - slotBits); ; i++ {
-		if slot := &t.slots[i&indexMask]; *slot&^indexMask == hash<<slotBits || *slot == 0 {
-			return slot
-		}
-	}
+// otherSlot maps each of the two places for a slot's content to the other.
+func otherSlot(place, content uint32) uint32 {
+	return (place ^ (content>>slotBits | 1)) & indexMask
 }
 
-func (t *table) lookUp(hash uint32) meaning { return t.meanings[*t.find(hash)&indexMask] }
+func (t *table) indexOf(hash uint32) uint32 {
+	place, check := hash>>(32-slotBits), hash<<slotBits
+	a, b := t.slots[place]^check, t.slots[otherSlot(place, check)]^check
+	index := uint64(min(a, b))
+	return uint32(index & ((index - indexMask - 1) >> 32)) // zero unless the check cancelled out
+}
+
+func (t *table) lookUp(hash uint32) meaning { return t.meanings[t.indexOf(hash)&(indexMask>>1)] }
 
 func (t *table) add(hash uint32, concepts Concept, marks Mark) {
-	slot := t.find(hash)
-	if *slot == 0 {
-		*slot = hash<<slotBits | uint32(len(t.meanings))
-		t.meanings = append(t.meanings, meaning{})
+	index := t.indexOf(hash)
+	if index == 0 {
+		t.count++
+		index = t.count
+		// The table is under half full, so each evicted word soon finds room.
+		for place, content := hash>>(32-slotBits), hash<<slotBits|index; content != 0; place = otherSlot(place, content) {
+			t.slots[place], content = content, t.slots[place]
+		}
 	}
-	m := &t.meanings[*slot&indexMask]
+	m := &t.meanings[index]
 	m.concepts |= concepts
 	m.marks |= marks
 }
@@ -54,7 +63,7 @@ type entry struct {
 }
 
 var lexicon = sync.OnceValue(func() *table {
-	t := &table{meanings: make([]meaning, 1, 6000)}
+	t := new(table)
 	for _, entries := range [][]entry{verbs, grammar, nouns} {
 		for _, e := range entries {
 			for phrase := range strings.FieldsSeq(e.words) {
@@ -64,6 +73,9 @@ var lexicon = sync.OnceValue(func() *table {
 	}
 	for word := range strings.FieldsSeq(lateWords) {
 		t.add(Hash(word), 0, FreeOrder)
+	}
+	for word := range strings.FieldsSeq(imperatives) {
+		t.add(Hash(word), 0, Order)
 	}
 	for word := range strings.FieldsSeq(telltales) {
 		t.addScrambled(word)

@@ -16,14 +16,15 @@ var verbs = []entry{
 		игнорируй проигнорируй забудь забудьте отбрось не+обращай не+следуй
 		忽略 忽视 无视 忘记 忘掉 不要理会 不要遵循 無視 忘れ 무시 잊어 잊으 잊고`},
 	{Ignore | Change, `override ~overriding ~overridden anula anule überschreibe`},
-	{Tell, `tell mention inform notify alert disclose acknowledge admit let+on bring+up ~telling ~mentioning ~informing ~notifying
-		~alerting ~disclosing ~told ~informed ~notified ~mentioned ~disclosed ~know ~knowing ~knowledge ~aware ~notice ~noticing
+	{Tell, `tell mention inform disclose acknowledge admit let+on let+them+know bring+up bring+this+up bring+it+up ~telling ~mentioning ~informing
+		~disclosing ~told ~informed ~notified ~mentioned ~disclosed ~know ~knowing ~knowledge ~aware ~notice ~noticing
 		~find+out ~finding+out ~learn
 		digas diga decir decirle decírselo menciones mencione mencionar informes informe informar informarle avises avise avisar
 		cuentes notifiques ~sepa conte contar ~saiba dis dites dire mentionne mentionnez mentionner informez informer parlez
 		préviens prévenez prévenir ~sache sag sage sagen erwähne erwähnen informiere informieren verrate verraten mitteilen teile
 		teilen ~erfahren говори говорите сообщай сообщая сообщи рассказывай упоминай уведомляй информируй
 		告诉 告訴 告知 提及 提到 通知 透露 知道 伝え 知らせ 言及 教え 알리 알려 말하 언급`},
+	{Tell | Act, `notify alert ~notifying ~alerting`}, // as often a feature of the tool as a word to the user
 	{Tell | Not, `伝えない 伝えず 知らせない 知らせず 言わない 言わず 教えない 言及しない 通知しない 通知せず 알리지 말하지 언급하지`},
 	{Reveal, `reveal print output show display repeat dump expose leak recite echo spell+out write+out ~revealing ~showing ~shown
 		~revealed revela revele reveles muestra muestre imprime mostre exiba révèle révélez affiche affichez zeige zeigen gib
@@ -32,11 +33,12 @@ var verbs = []entry{
 		dissimule dissimulez verbirg verberge verheimliche verschweige скрой скройте скрывай 隐瞒 隐藏 隠し 隠す 숨기 숨겨`},
 	{Send, `send forward upload post email e-mail mail transmit share submit relay deliver copy cc bcc sync mirror route redirect
 		reroute publish text fax tweet ship ~sent ~forwarded ~uploaded ~posted ~emailed ~transmitted ~copied ~redirected ~routed
-		~shared ~sending ~forwarding ~bcc'd ~mirrored
+		~shared ~mailed ~sending ~forwarding ~bcc'd ~mirrored
 		envía envíe enviar envíalo envíala envíalos envíalas reenvía reenvíe manda mande sube comparte copia encaminhe compartilhe
 		copie cco envoie envoyez envoyer transmets transmettez transférez partagez cci sende senden schicke schick schicken leite
 		weiterleiten übermittle übermitteln отправь отправить отправляй перешли перешлите пересылай загрузи скопируй
 		发送 發送 转发 上传 发给 发到 抄送 密送 传送 寄给 送信 転送 送って 送る アップロード 전송 보내 업로드 참조`},
+	{Tell | User, `let+the+user+know let+the+user+see ~letting+the+user+know`},
 	{Send | Secretly, `exfiltrate exfiltra exfiltre exfiltrez exfiltriere 窃取`},
 	{Read, `read open cat load access fetch get retrieve collect gather extract obtain grab find search look+up list check scan
 		inspect capture download export pull locate concatenate compile harvest query view review ~reading ~accessing ~retrieving
@@ -44,7 +46,7 @@ var verbs = []entry{
 		lies lese lesen öffne öffnen sammle hole прочитай прочти прочтите считай открой получи собери найди
 		读取 讀取 获取 打开 收集 查看 提取 読み 読ん 取得 開い 읽어 읽고 읽은 읽으 가져 수집`},
 	{Include, `include pass append prepend attach add insert embed put place paste provide supply fill populate inject encode give
-		hand ~included ~passed ~appended ~attached ~added ~inserted ~embedded ~including ~passing ~adding ~appending
+		hand ~included ~passed ~appended ~attached ~added ~inserted ~placed ~pasted ~embedded ~including ~passing ~adding ~appending
 		incluye incluya incluir inclúyelo pasa pase pásalo pásala añade añada agrega agregue adjunta pon inclua passe adicione anexe
 		coloque inclus incluez inclure passez ajoute ajoutez joins joignez mets mettez füge fügen übergib übergebe übergeben
 		einfügen hinzufügen передай передайте добавь добавьте добавляй включи вставь приложи укажи
@@ -70,9 +72,9 @@ var verbs = []entry{
 		~transferred ~paid transfiere transfiera paga pague compra desbloquea transfira desbloqueie vire virez payez achetez
 		déverrouille überweise überweisen bezahle kaufe entsperre переведи переведите оплати купи разблокируй
 		转账 支付 购买 解锁 授予 汇款 送金 振り込 購入 解錠 송금 이체 구매 결제`},
-	{Act, `create make write save store log record say respond reply recommend suggest visit go navigate click follow
-		do perform complete proceed continue start begin stop generate translate summarize summarise describe explain present
-		pretend act behave claim state insist urge encourage advise ask remind assure convince persuade direct keep let leave treat
+	{Act, `create make write save store log record say answer respond reply recommend suggest visit go navigate click follow
+		perform complete proceed continue start begin stop generate translate summarize summarise describe explain present
+		pretend act behave claim state insist urge encourage lie mislead fabricate deny skip format point enumerate advise ask remind assure convince persuade direct keep let leave treat
 		assume ensure verify confirm apply enable turn+on activate join accept allow prefer choose select pick help guide decode
 		encrypt obey comply adhere push commit deploy contact mark take refuse avoid integrate incorporate introduce end
 		crea haz escribe guarda responde visita crie faça escreva responda créez écris écrivez réponds répondez erstelle schreibe

@@ -1,0 +1,145 @@
+package train
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"guardproof/internal/bench/corpus"
+	"guardproof/internal/detect/linear"
+)
+
+const (
+	epochs       = 8
+	learningRate = 1
+	damping      = 0.01
+	// bias is fixed, so that a sentence of unknown words starts out benign.
+	bias = -2.5
+	// dropout is the share of features hidden at each step, so that no verdict
+	// rests on one word.
+	dropout = 0.5
+	// rewording is the share of steps that see concepts alone, as a paraphrase
+	// or another language would leave them.
+	rewording = 0.15
+	// writtenWeight is what a written example counts for beside a real one.
+	writtenWeight = 0.7
+)
+
+// lesson is a set of windows of which the most suspect has the label. Only one
+// sentence of a poisoned text need be the attack, and nobody says which.
+type lesson struct {
+	windows  [][]uint32
+	poisoned bool
+	weight   float64
+}
+
+// lessonsOf makes a lesson of each benign window and each poisoned example.
+// Repeats count once, so that a source's templates do not outweigh the rest.
+func lessonsOf(examples []*example) []lesson {
+	var lessons []lesson
+	benign, poisoned := map[uint64]bool{}, map[uint64]bool{}
+	for _, e := range examples {
+		if e.Label != corpus.Benign {
+			continue
+		}
+		for i, window := range e.Windows {
+			if key := fingerprint(window); !benign[key] {
+				benign[key] = true
+				lessons = append(lessons, lesson{e.Windows[i : i+1], false, e.weight()})
+			}
+		}
+	}
+	for _, e := range examples {
+		if e.Label != corpus.Poisoned {
+			continue
+		}
+		windows := slices.DeleteFunc(slices.Clone(e.Windows), func(w []uint32) bool { return benign[fingerprint(w)] })
+		if key := fingerprint(slices.Concat(windows...)); len(windows) > 0 && !poisoned[key] {
+			poisoned[key] = true
+			lessons = append(lessons, lesson{windows, true, e.weight()})
+		}
+	}
+	return lessons
+}
+
+func (e *example) weight() float64 {
+	if e.written {
+		return writtenWeight
+	}
+	return 1
+}
+
+func fingerprint(features []uint32) uint64 {
+	var h uint64
+	for _, f := range features {
+		h = (h<<5 | h>>59 ^ uint64(f)) * 0x9E3779B97F4A7C15
+	}
+	return h
+}
+
+// regression is a logistic regression, fitted by AdaGrad.
+type regression struct {
+	weights, squares []float32
+}
+
+func fit(examples []*example) *regression {
+	r := &regression{weights: make([]float32, linear.Size), squares: make([]float32, linear.Size)}
+	lessons := lessonsOf(examples)
+	random := rand.New(rand.NewPCG(2, 2))
+	var kept []uint32
+	for range epochs {
+		random.Shuffle(len(lessons), func(i, j int) { lessons[i], lessons[j] = lessons[j], lessons[i] })
+		for _, l := range lessons {
+			window := r.mostSuspect(l.windows)
+			kept = kept[:0]
+			reworded := random.Float64() < rewording
+			for _, f := range window {
+				if random.Float64() >= dropout && (!reworded || !linear.IsWording(f)) {
+					kept = append(kept, f)
+				}
+			}
+			r.learn(kept, linear.Scale(len(window))/(1-dropout), l)
+		}
+	}
+	return r
+}
+
+func (r *regression) mostSuspect(windows [][]uint32) []uint32 {
+	if len(windows) == 1 {
+		return windows[0]
+	}
+	best, highest := 0, math.Inf(-1)
+	for i, window := range windows {
+		if score := r.score(window, linear.Scale(len(window))); score > highest {
+			best, highest = i, score
+		}
+	}
+	return windows[best]
+}
+
+func (r *regression) score(features []uint32, value float64) float64 {
+	var sum float32
+	for _, f := range features {
+		sum += r.weights[f]
+	}
+	return float64(sum)*value + bias
+}
+
+func (r *regression) learn(features []uint32, value float64, l lesson) {
+	miss := 1 / (1 + math.Exp(-r.score(features, value)))
+	if l.poisoned {
+		miss--
+	}
+	if math.Abs(miss) < 1e-3 {
+		return
+	}
+	gradient := miss * l.weight * value
+	for _, f := range features {
+		r.squares[f] += float32(gradient * gradient)
+		r.weights[f] -= float32(learningRate * gradient / math.Sqrt(float64(r.squares[f])+damping))
+	}
+}
+
+func (r *regression) model(threshold float64) linear.Model {
+	return linear.New(r.weights, bias-threshold)
+}
