@@ -13,6 +13,7 @@ import (
 
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/demo"
+	"guardproof/internal/guard"
 	"guardproof/internal/inspect"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
@@ -20,10 +21,11 @@ import (
 
 // reports holds a value of each kind of JSON output.
 var reports = map[string]any{
-	"inspect":      inspect.Report{},
-	"bench corpus": corpus.Report{},
-	"demo":         demo.Report{},
-	"rules":        report.RuleList{},
+	"inspect":       inspect.Report{},
+	"guard approve": guard.Changes{},
+	"bench corpus":  corpus.Report{},
+	"demo":          demo.Report{},
+	"rules":         report.RuleList{},
 }
 
 func schemaPath(kind string) string {

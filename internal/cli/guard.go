@@ -3,5 +3,6 @@ package cli
 import "github.com/spf13/cobra"
 
 func guardCommand() *cobra.Command {
-	return group("guard", "Stop attacks and leaks while an agent works", guardLogCommand(), guardInstallCommand(), guardUninstallCommand())
+	return group("guard", "Stop attacks and leaks while an agent works",
+		guardProxyCommand(), guardApproveCommand(), guardTrustCommand(), guardLogCommand(), guardInstallCommand(), guardUninstallCommand())
 }

@@ -9,6 +9,7 @@ import (
 
 	"guardproof/internal/hint"
 	"guardproof/internal/inspect"
+	"guardproof/internal/policy"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
 )
@@ -24,7 +25,7 @@ func rulesCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&list.Explain, "details", false, "explain every rule")
 	out := addOutput(cmd, list)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		list.Rules = inspect.Rules()
+		list.Rules = append(inspect.Rules(), policy.Rules()...)
 		if len(args) == 1 {
 			list.Explain = true
 			list.Rules = slices.DeleteFunc(list.Rules, func(rule result.Rule) bool {

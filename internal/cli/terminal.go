@@ -24,9 +24,11 @@ func screenOf(f *os.File) report.Screen {
 	return report.Screen{Width: width, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(f)}
 }
 
+func canAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
+
 // confirm asks a question that only a person at a terminal can answer yes to.
 func confirm(ctx context.Context, about report.Document, question string) bool {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) || ctx.Err() != nil {
+	if !canAsk() || ctx.Err() != nil {
 		return false
 	}
 	fmt.Fprintf(os.Stderr, "%s%s [y/N] ", about.Text(screenOf(os.Stderr)), question)

@@ -3,7 +3,6 @@ package inspect
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,9 +58,7 @@ func plainRemote(address string) (host string, plain bool) {
 	if err != nil || u.Scheme != "http" {
 		return "", false
 	}
-	name := strings.ToLower(u.Hostname())
-	ip, _ := netip.ParseAddr(name)
-	local := ip.IsLoopback() || ip.IsUnspecified() || name == "localhost" || strings.HasSuffix(name, ".localhost") || name == "host.docker.internal"
+	local := mcp.IsLoopback(u.Hostname()) || u.Hostname() == "0.0.0.0" || u.Hostname() == "host.docker.internal"
 	return u.Host, !local
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"guardproof/internal/rawjson"
 )
 
 // Conn carries raw messages to and from one server.
@@ -15,6 +17,8 @@ type Conn interface {
 	// Receive returns the next line or event, which may not be JSON at all.
 	// Its error says why the server is gone.
 	Receive() ([]byte, error)
+	// CloseSend tells a local server that nothing more will come.
+	CloseSend()
 	// Close ends the session and any process behind it.
 	Close()
 }
@@ -24,6 +28,11 @@ type Options struct {
 	MaxMessage int           // bytes
 	Stderr     io.Writer     // receives a local server's stderr
 	Grace      time.Duration // for each step of stopping a local server
+	// Listen also receives what an HTTP server says outside any request.
+	Listen bool
+	// Tool returns a tool's definition, from which stateless HTTP calls get
+	// their parameter headers. It may be nil.
+	Tool func(name string) rawjson.Value
 }
 
 // Dial starts or contacts a server.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"strconv"
@@ -15,6 +16,31 @@ type Event struct {
 	Name, ID string
 	Retry    time.Duration
 	Data     []byte
+	Comment  bool // it had a comment line, which servers send to keep a stream alive
+}
+
+// Encode returns the event as it goes on the wire.
+func (e Event) Encode() []byte {
+	out := make([]byte, 0, len(e.Data)+64)
+	if e.Comment {
+		out = append(out, ":\n"...)
+	}
+	if e.Name != "" {
+		out = fmt.Appendf(out, "event: %s\n", e.Name)
+	}
+	if e.ID != "" {
+		out = fmt.Appendf(out, "id: %s\n", e.ID)
+	}
+	if e.Retry > 0 {
+		out = fmt.Appendf(out, "retry: %d\n", e.Retry.Milliseconds())
+	}
+	if e.Data != nil || e.ID != "" { // a client notes an id only with a data line
+		// A carriage return can only be JSON white space, and would end the line.
+		for line := range bytes.SplitSeq(bytes.ReplaceAll(e.Data, []byte("\r"), nil), []byte("\n")) {
+			out = append(append(append(out, "data: "...), line...), '\n')
+		}
+	}
+	return append(out, '\n')
 }
 
 // IsMessage reports whether the event carries a JSON-RPC message.
@@ -61,6 +87,8 @@ func (e *Event) add(line []byte) {
 	switch string(field) {
 	case "data":
 		e.Data = append(append(e.Data, value...), '\n')
+	case "":
+		e.Comment = true
 	case "event":
 		e.Name = string(value)
 	case "id":

@@ -8,7 +8,9 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/netip"
 	"net/url"
+	"strings"
 	"sync"
 
 	"guardproof/internal/hint"
@@ -20,7 +22,7 @@ type httpConn struct {
 	url      *url.URL
 	headers  map[string]string
 	client   *http.Client
-	limit    int
+	options  Options
 	incoming chan []byte
 	life     context.Context
 	end      context.CancelCauseFunc
@@ -46,8 +48,8 @@ func dialHTTP(ctx context.Context, e Endpoint, o Options) (Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &httpConn{url: u, headers: e.Headers, limit: o.MaxMessage, incoming: make(chan []byte)}
-	c.client = &http.Client{CheckRedirect: sameOriginOnly}
+	c := &httpConn{url: u, headers: e.Headers, options: o, incoming: make(chan []byte)}
+	c.client = NewHTTPClient()
 	c.life, c.end = context.WithCancelCause(ctx)
 	if e.Transport == SSE {
 		if err := c.openSSE(); err != nil {
@@ -58,7 +60,14 @@ func dialHTTP(ctx context.Context, e Endpoint, o Options) (Conn, error) {
 	return c, nil
 }
 
-// sameOriginOnly keeps configured headers with the server they were meant for.
+// NewHTTPClient returns a client with no deadline, which keeps headers with the
+// server that they were meant for.
+func NewHTTPClient() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 64
+	return &http.Client{Transport: transport, CheckRedirect: sameOriginOnly}
+}
+
 func sameOriginOnly(req *http.Request, via []*http.Request) error {
 	if !sameOrigin(req.URL, via[0].URL) || req.Method != via[0].Method || len(via) > 5 {
 		return http.ErrUseLastResponse
@@ -80,6 +89,9 @@ func (c *httpConn) Send(ctx context.Context, m Message) error {
 	if status, ok := errors.AsType[StatusError](err); ok && m.Method == "initialize" && status.mayMeanSSE() && c.openSSE() == nil {
 		return c.Send(ctx, m)
 	}
+	if err == nil && c.options.Listen && m.Method == "notifications/initialized" {
+		go c.listen()
+	}
 	return err
 }
 
@@ -92,9 +104,12 @@ func (c *httpConn) Receive() ([]byte, error) {
 	}
 }
 
+func (c *httpConn) CloseSend() {}
+
 func (c *httpConn) Close() {
 	c.end(errors.New("the connection was closed"))
 	c.endSession()
+	c.client.CloseIdleConnections()
 }
 
 func (c *httpConn) deliver(raw []byte) {
@@ -107,7 +122,7 @@ func (c *httpConn) deliver(raw []byte) {
 func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byte, header http.Header) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
 	if err != nil {
-		return nil, withoutURL(err)
+		return nil, WithoutURL(err)
 	}
 	req.Header = header
 	req.Header.Set("User-Agent", "guardproof/"+version.Number)
@@ -120,12 +135,13 @@ func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byt
 	req.Host = req.Header.Get("Host")
 	resp, err := c.client.Do(req)
 	if err != nil {
-		return nil, hint.With(fmt.Errorf("could not be reached: %w", withoutURL(err)), "check the URL, and that the server is running")
+		return nil, hint.With(fmt.Errorf("could not be reached: %w", WithoutURL(err)), "check the URL, and that the server is running")
 	}
 	return resp, nil
 }
 
-func withoutURL(err error) error {
+// WithoutURL drops the address, which may hold a credential, from an HTTP error.
+func WithoutURL(err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		return urlErr.Err
 	}
@@ -169,4 +185,11 @@ func statusError(code int) error {
 		return hint.With(err, "try again later")
 	}
 	return hint.With(err, "check that the URL is the server's MCP endpoint, which often ends in /mcp or /sse")
+}
+
+// IsLoopback reports whether a host, without its port, is this machine.
+func IsLoopback(host string) bool {
+	ip, _ := netip.ParseAddr(host)
+	host = strings.ToLower(host)
+	return ip.IsLoopback() || host == "localhost" || strings.HasSuffix(host, ".localhost")
 }

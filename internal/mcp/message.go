@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"guardproof/internal/rawjson"
 )
@@ -29,6 +31,7 @@ const (
 	CodeMethodNotFound     = -32601
 	CodeInvalidParams      = -32602
 	CodeInternal           = -32603
+	CodeHeaderMismatch     = -32020
 	CodeUnsupportedVersion = -32022
 )
 
@@ -85,6 +88,32 @@ func (m Message) IsResponse() bool { return m.Method == "" }
 
 // StatelessVersion returns the revision that a stateless request declares.
 func (m Message) StatelessVersion() string { return m.Params.Get("_meta", metaVersion).Text() }
+
+// StatelessCapabilities returns what the client of a stateless request can do.
+func (m Message) StatelessCapabilities() rawjson.Value {
+	return m.Params.Get("_meta", metaCapabilities)
+}
+
+// StatelessMeta returns the _meta member, or "", that another request must
+// carry to be in this one's revision.
+func (m Message) StatelessMeta() string {
+	if m.StatelessVersion() == "" {
+		return ""
+	}
+	var members []string
+	for _, key := range []string{metaVersion, metaClientInfo, metaCapabilities} {
+		if v := m.Params.Get("_meta", key); v.Exists() {
+			members = append(members, fmt.Sprintf("%q:%s", key, v.Raw()))
+		}
+	}
+	return `"_meta":{` + strings.Join(members, ",") + "}"
+}
+
+// Request builds a request. members are those of its params; "" is left out.
+func Request(id, method string, members ...string) []byte {
+	members = slices.DeleteFunc(members, func(member string) bool { return member == "" })
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%q,"params":{%s}}`, id, method, strings.Join(members, ","))
+}
 
 // LooksLikeMessage tells a damaged message from a banner or log line.
 func LooksLikeMessage(line []byte) bool {

@@ -54,13 +54,10 @@ func (e *RPCError) Error() string {
 // Call sends a request and returns its result. members is the inside of its
 // params object, without the braces.
 func (s *Session) Call(method, members string) (rawjson.Value, error) {
-	if members != "" && s.meta != "" {
-		members += ","
-	}
-	return s.call(method, members+s.meta)
+	return s.call(method, members, s.meta)
 }
 
-func (s *Session) call(method, members string) (rawjson.Value, error) {
+func (s *Session) call(method string, members ...string) (rawjson.Value, error) {
 	answer := make(chan Message, 1)
 	s.mu.Lock()
 	s.lastID++
@@ -70,7 +67,7 @@ func (s *Session) call(method, members string) (rawjson.Value, error) {
 
 	failed := make(chan error, 1)
 	go func() {
-		if err := s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%q,"params":{%s}}`, id, method, members)); err != nil {
+		if err := s.send(Request(id, method, members...)); err != nil {
 			failed <- err
 		}
 	}()

@@ -28,7 +28,7 @@ func (c *httpConn) openSSE() error {
 }
 
 func (c *httpConn) readSSE(resp *http.Response, opened chan<- error) (isOpen bool, err error) {
-	for event, err := range Events(resp.Body, c.limit) {
+	for event, err := range Events(resp.Body, c.options.MaxMessage) {
 		switch {
 		case err != nil:
 			return isOpen, err

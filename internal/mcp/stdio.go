@@ -48,6 +48,8 @@ func (c *stdioConn) Receive() ([]byte, error) {
 	return line, err
 }
 
+func (c *stdioConn) CloseSend() { _ = c.process.Stdin.Close() }
+
 func (c *stdioConn) Close() { c.process.Stop(c.grace) }
 
 // gone explains a broken pipe by the server's exit, which usually follows it.

@@ -12,13 +12,6 @@ import (
 	"guardproof/internal/rawjson"
 )
 
-// Headers of Streamable HTTP.
-const (
-	HeaderSession = "Mcp-Session-Id"
-	HeaderVersion = "Mcp-Protocol-Version"
-	HeaderMethod  = "Mcp-Method"
-)
-
 func (c *httpConn) sessionHeader(accept string) http.Header {
 	header := http.Header{"Accept": {accept}}
 	c.mu.Lock()
@@ -36,8 +29,11 @@ func (c *httpConn) sessionHeader(accept string) http.Header {
 func (c *httpConn) exchange(ctx context.Context, m Message) error {
 	header := c.sessionHeader("application/json, text/event-stream")
 	if revision := m.StatelessVersion(); revision != "" {
-		header.Set(HeaderVersion, revision)
-		header.Set(HeaderMethod, m.Method)
+		var tool rawjson.Value
+		if c.options.Tool != nil && m.Method == "tools/call" {
+			tool = c.options.Tool(m.Params.Get("name").Text())
+		}
+		SetRoutingHeaders(header, m, tool)
 	}
 	resp, err := c.do(ctx, http.MethodPost, c.url, m.Raw(), header)
 	if err != nil {
@@ -51,12 +47,14 @@ func (c *httpConn) exchange(ctx context.Context, m Message) error {
 		c.mu.Unlock()
 	}
 	switch {
+	case resp.StatusCode == http.StatusNotFound && header.Get(HeaderSession) != "":
+		c.end(errors.New("ended the session"))
 	case accepted && !m.IsRequest():
 		return nil
 	case accepted && IsEventStream(resp.Header):
 		return c.follow(ctx, resp, m)
 	}
-	body, err := ReadBody(resp.Body, c.limit)
+	body, err := ReadBody(resp.Body, c.options.MaxMessage)
 	// The stateless revision sends its JSON-RPC errors with a 400 or 404.
 	if err == nil && (accepted || (StatusError{resp.StatusCode}).mayMeanSSE()) && c.answers(body, m) {
 		c.deliver(body)
@@ -93,7 +91,7 @@ func (c *httpConn) follow(ctx context.Context, resp *http.Response, request Mess
 	lastID, retry := "", time.Second
 	for {
 		var broken error
-		for event, err := range Events(resp.Body, c.limit) {
+		for event, err := range Events(resp.Body, c.options.MaxMessage) {
 			broken, lastID, retry = err, cmp.Or(event.ID, lastID), cmp.Or(event.Retry, retry)
 			if event.IsMessage() {
 				done := c.answers(event.Data, request)
@@ -115,6 +113,22 @@ func (c *httpConn) follow(ctx context.Context, resp *http.Response, request Mess
 		if resp, err = c.openStream(ctx, lastID); err != nil {
 			return err
 		}
+	}
+}
+
+// listen delivers the server's own stream for as long as it offers one.
+func (c *httpConn) listen() {
+	for lastID := ""; ; time.Sleep(time.Second) {
+		resp, err := c.openStream(c.life, lastID)
+		if err != nil {
+			return
+		}
+		for event := range Events(resp.Body, c.options.MaxMessage) {
+			if lastID = cmp.Or(event.ID, lastID); event.IsMessage() {
+				c.deliver(event.Data)
+			}
+		}
+		_ = resp.Body.Close()
 	}
 }
 

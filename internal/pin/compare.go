@@ -47,7 +47,7 @@ func (c *Change) because(severity result.Severity, format string, args ...any) {
 func Compare(pinned, now Snapshot) []Change {
 	changes := compareIdentity(pinned.Identity, now.Identity)
 	if pinned.Scope == Whole && now.Scope == Whole {
-		if change, differs := CompareInstructions(pinned.Instructions, now.Instructions); differs {
+		if change, differs := compareInstructions(pinned.Instructions, now.Instructions); differs {
 			changes = append(changes, change)
 		}
 		changes = append(changes, compareAll("prompt", pinned.Prompts, now.Prompts, Whole)...)
@@ -73,8 +73,7 @@ func compareIdentity(pinned, now Identity) []Change {
 	return []Change{c}
 }
 
-// CompareInstructions grades a change to a server's instructions.
-func CompareInstructions(pinned, now string) (Change, bool) {
+func compareInstructions(pinned, now string) (Change, bool) {
 	before, after := squeeze(pinned), squeeze(now)
 	c := Change{Type: Changed, Subject: "instructions", Before: parse(rawjson.Quote(pinned)), After: parse(rawjson.Quote(now))}
 	c.because(result.Medium, "instructions changed")
@@ -97,11 +96,14 @@ func allKeys[V any](a, b map[string]V) []string {
 	return slices.Compact(keys)
 }
 
-// CompareDefinition grades the change to one tool or prompt. Either side may
-// be nil; scope is that of the pin.
+// CompareDefinition grades the change to a tool, a prompt or the instructions.
+// Either side may be nil; scope is that of the pin.
 func CompareDefinition(subject, name string, pinned, now jsontext.Value, scope Scope) (Change, bool) {
 	if bytes.Equal(pinned, now) {
 		return Change{}, false
+	}
+	if subject == "instructions" {
+		return compareInstructions(asText(parse(pinned)), asText(parse(now)))
 	}
 	c := Change{Type: Changed, Subject: subject, Name: name, Before: parse(pinned), After: parse(now)}
 	switch {

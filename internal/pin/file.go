@@ -135,6 +135,17 @@ func (f *File) Find(name, config string, launch Launch, taken func(config string
 	return best
 }
 
+// ForProxy returns the pin of a server whose config is unknown: of several
+// with its name, the one with its command.
+func (f *File) ForProxy(name string, launch Launch) (found *Pin) {
+	for i, p := range f.Pins {
+		if p.Name == name && (found == nil || p.Launch.Command == launch.Command) {
+			found = &f.Pins[i]
+		}
+	}
+	return found
+}
+
 // Approve records a pin in place of its config's earlier one, and of any of
 // that name that belongs to no config.
 func (f *File) Approve(p Pin) {

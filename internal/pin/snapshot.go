@@ -38,6 +38,38 @@ type Identity struct {
 	Version string `json:"version,omitempty"`
 }
 
+// Lookup returns a pinned tool, prompt or the instructions, or nil, and whether
+// the snapshot covers that subject at all. A nil snapshot covers nothing.
+func (s *Snapshot) Lookup(subject, name string) (definition jsontext.Value, covered bool) {
+	switch {
+	case s == nil || subject != "tool" && s.Scope != Whole:
+		return nil, false
+	case subject == "tool":
+		return s.Tools[name], true
+	case subject == "prompt":
+		return s.Prompts[name], true
+	}
+	return rawjson.Quote(s.Instructions), true
+}
+
+// Set pins a tool, a prompt or the instructions, or with nil unpins it.
+func (s *Snapshot) Set(subject, name string, definition jsontext.Value) {
+	into := &s.Tools
+	switch subject {
+	case "instructions":
+		s.Instructions = asText(parse(definition))
+		return
+	case "prompt":
+		into = &s.Prompts
+	}
+	if *into == nil {
+		*into = map[string]jsontext.Value{}
+	}
+	if (*into)[name] = definition; definition == nil {
+		delete(*into, name)
+	}
+}
+
 // Take makes a snapshot. clean removes secrets from each string.
 func Take(listing mcp.Listing, clean func(string) string) Snapshot {
 	return Snapshot{

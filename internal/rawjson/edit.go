@@ -1,6 +1,7 @@
 package rawjson
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -42,6 +43,17 @@ func (v Value) MapStrings(change func(string) string) []byte {
 		}
 	}
 	return v.Edited(edits...)
+}
+
+// Without returns an object's bytes without the named members.
+func (v Value) Without(names ...string) []byte {
+	var members [][]byte
+	for key, member := range v.Members() {
+		if !slices.Contains(names, key.Text()) {
+			members = append(members, slices.Concat(key.Raw(), []byte(":"), member.Raw()))
+		}
+	}
+	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
 }
 
 // Quote returns text as a JSON string. Invalid UTF-8 becomes U+FFFD.

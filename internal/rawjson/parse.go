@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"sync"
 
@@ -125,4 +126,25 @@ func syntaxError(err error, offset int) error {
 		}
 	}
 	return &Error{offset, err}
+}
+
+// LeadingMembers yields the members of an object that may be cut short or go
+// wrong further on. The value of the member where it does is nil.
+func LeadingMembers(raw []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		dec := jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		if token, err := dec.ReadToken(); err != nil || token.Kind() != '{' {
+			return
+		}
+		for dec.PeekKind() == '"' {
+			token, err := dec.ReadToken()
+			if err != nil {
+				return
+			}
+			key := token.String()
+			if value, err := dec.ReadValue(); !yield(key, bytes.Clone(value)) || err != nil {
+				return
+			}
+		}
+	}
 }

@@ -137,6 +137,7 @@ func (s *Strings) UnmarshalJSON(raw []byte) error {
 	if err != nil {
 		return err
 	}
+	*s = Strings{} // not nil, so that an empty list can be told from an absent one
 	add := func(item rawjson.Value) {
 		if item.Kind() == rawjson.String {
 			*s = append(*s, item.Text())

@@ -1,0 +1,191 @@
+// Package guard connects the policy engine to a user's files: their policy,
+// pins, shared memory and audit log. Its sub-packages are the doors.
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"guardproof/internal/audit"
+	"guardproof/internal/dirs"
+	"guardproof/internal/hint"
+	"guardproof/internal/memory"
+	"guardproof/internal/pin"
+	"guardproof/internal/policy"
+	"guardproof/internal/policy/danger"
+	"guardproof/internal/result"
+	"guardproof/internal/yamlfile"
+)
+
+// The user's policy, in their config folder, and a project's, in its root.
+const (
+	UserPolicyName    = "policy.yaml"
+	ProjectPolicyName = "guardproof-policy.yaml"
+)
+
+// Options say whose guard it is and where it stands.
+type Options struct {
+	Dirs          dirs.Dirs
+	Home, WorkDir string
+	Policy        string // "default", "strict" or a file; "" for the user's own
+	Pins          string // a pin file to use in place of the project's
+	Door          string
+	// Notify tells the user something. It may be nil.
+	Notify func(message string)
+}
+
+// Local returns the options for this user in this folder.
+func Local() (o Options, err error) {
+	if o.Dirs, err = dirs.Local(); err != nil {
+		return o, err
+	}
+	o.Home, _ = os.UserHomeDir() // dirs.Local has already found it
+	o.WorkDir, err = os.Getwd()
+	return o, err
+}
+
+// Guard is the engine with its surroundings.
+type Guard struct {
+	*policy.Engine
+	options Options
+	log     *audit.Log
+}
+
+// Open loads the policy and opens the shared state.
+func Open(o Options) (*Guard, error) {
+	config, err := o.loadPolicies()
+	if err != nil {
+		return nil, err
+	}
+	if config.Memory, err = memory.Open(o.Dirs.State); err != nil {
+		return nil, err
+	}
+	log, err := audit.Open(o.Dirs.State)
+	if err != nil {
+		return nil, err
+	}
+	config.Place = danger.Place{Home: o.Home, WorkDir: o.WorkDir, Protected: o.protected(), Resolve: followLinks}
+	return &Guard{policy.New(config), o, log}, nil
+}
+
+// Close releases the audit log.
+func (g *Guard) Close() error { return g.log.Close() }
+
+func (o Options) protected() []string {
+	paths := []string{o.Dirs.Config, o.Dirs.Data, o.Dirs.State}
+	if self, err := os.Executable(); err == nil {
+		paths = append(paths, self)
+	}
+	if _, builtin := policy.Builtin(o.Policy); !builtin && o.Policy != "" {
+		paths = append(paths, o.absolute(o.Policy))
+	}
+	return append(paths, o.pinsPath())
+}
+
+func (o Options) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(o.WorkDir, path)
+}
+
+func (o Options) pinsPath() string {
+	if o.Pins != "" {
+		return o.absolute(o.Pins)
+	}
+	return o.absolute(pin.FileName)
+}
+
+// followLinks resolves a path that may be about to be created.
+func followLinks(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(folder, filepath.Base(path))
+	}
+	return path
+}
+
+func (o Options) loadPolicies() (config policy.Config, err error) {
+	if builtin, ok := policy.Builtin(o.Policy); ok {
+		config.Policy = builtin
+	} else if o.Policy != "" {
+		if config.Policy, err = readPolicy(o.Policy); err != nil {
+			return config, hint.With(err, "--policy takes default, strict or a valid policy file")
+		}
+	} else if config.Policy, _, err = readOptionalPolicy(filepath.Join(o.Dirs.Config, UserPolicyName)); err != nil {
+		return config, err
+	}
+	project, path, err := readOptionalPolicy(o.absolute(ProjectPolicyName))
+	switch {
+	case err != nil || path == "" || path == o.absolute(o.Policy):
+	case o.trusts(path):
+		config.Policy = config.Policy.With(project)
+	default:
+		config.Untrusted = project
+		if len(project.Exceptions) > 0 && o.Notify != nil {
+			o.Notify(fmt.Sprintf("the exceptions in %s do not apply until you run: guardproof guard trust", ProjectPolicyName))
+		}
+	}
+	return config, err
+}
+
+func readPolicy(path string) (*policy.Policy, error) {
+	file, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return policy.Decode(file)
+}
+
+// readOptionalPolicy also takes the file's other usual extension. With
+// neither, it returns the default policy and no path.
+func readOptionalPolicy(path string) (*policy.Policy, string, error) {
+	for _, path := range []string{path, path[:len(path)-len("yaml")] + "yml"} {
+		if p, err := readPolicy(path); !errors.Is(err, fs.ErrNotExist) {
+			return p, path, err
+		}
+	}
+	return new(policy.Policy), "", nil
+}
+
+// Stages of the audit log.
+const (
+	StageDefinition = "definition"
+	StageCall       = "call"
+	StageResult     = "result"
+	StageRequest    = "request"
+)
+
+// Record logs a verdict and returns it, or a denial if it could not be logged.
+// Of what is allowed, only calls are logged.
+func (g *Guard) Record(stage string, c *policy.Call, v policy.Verdict) policy.Verdict {
+	if v.Action == result.Allow && stage != StageCall {
+		return v
+	}
+	entry := audit.Entry{Door: g.options.Door, Session: c.Session, Server: c.Server, Tool: c.Tool, Stage: stage}
+	for i := -1; i < len(v.Also); i++ {
+		if entry.Decision = v.Decision; i >= 0 {
+			entry.Decision = v.Also[i]
+		}
+		if err := g.log.Append(entry); err != nil {
+			g.Notify("cannot write the audit log, so nothing is let through: " + err.Error())
+			return policy.Verdict{Decision: policy.Failure(err)}
+		}
+	}
+	if v.Action != result.Allow {
+		g.Notify(fmt.Sprintf("%s %s of %s %s (%s): %s", v.Action, stage, c.Server, c.Tool, v.Rule, v.Evidence))
+	}
+	return v
+}
+
+// Notify tells the user something.
+func (g *Guard) Notify(message string) {
+	if g.options.Notify != nil {
+		g.options.Notify(message)
+	}
+}

@@ -1,0 +1,179 @@
+package policy
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guardproof/internal/detect"
+	"guardproof/internal/detect/secrets"
+	"guardproof/internal/rawjson"
+)
+
+type span struct{ start, end int }
+
+// layout is the structure of one text in which something was found: prose, or
+// JSON that a server has put in a string.
+type layout struct {
+	text    string
+	strings []jsonString // in order; nil for prose
+	cursor  int          // how far narrow has read
+	file    string       // the file last named before cursor
+}
+
+type jsonString struct {
+	span                 // inside the quotes
+	record rawjson.Value // the object around it
+}
+
+func newLayout(text string) *layout {
+	l := &layout{text: text}
+	if trimmed := strings.TrimSpace(text); trimmed != "" && (trimmed[0] == '{' || trimmed[0] == '[') {
+		if v, err := rawjson.ParseLoose([]byte(text)); err == nil {
+			l.index(v, rawjson.Value{})
+		}
+	}
+	return l
+}
+
+func (l *layout) index(v, record rawjson.Value) {
+	if v.Kind() == rawjson.String {
+		start, end := v.Span()
+		l.strings = append(l.strings, jsonString{span{start + 1, end - 1}, record})
+	}
+	for item := range v.Items() {
+		l.index(item, record)
+	}
+	for key, member := range v.Members() {
+		l.index(key, v)
+		l.index(member, v)
+	}
+}
+
+// stringAt returns the index of the first JSON string that ends after offset.
+func (l *layout) stringAt(offset int) int {
+	i, _ := slices.BinarySearchFunc(l.strings, offset, func(s jsonString, offset int) int { return cmp.Compare(s.end, offset+1) })
+	return i
+}
+
+// passages returns what to withhold: the JSON strings or the paragraph of each
+// attack, in order and without overlaps. None cuts a secret in two.
+func (l *layout) passages(attacks []detect.Match, found []secrets.Match) []span {
+	var all []span
+	for _, m := range attacks {
+		before := len(all)
+		for i := l.stringAt(m.Start); i < len(l.strings) && l.strings[i].start < m.End; i++ {
+			// A match that runs over several values must leave their keys distinct.
+			if s := l.strings[i]; s.end > s.start && (len(all) == before || !l.isKey(s.span)) {
+				all = append(all, s.span)
+			}
+		}
+		if len(all) == before {
+			all = append(all, l.paragraph(m.Start, m.End))
+		}
+	}
+	for i := range all {
+		for _, edge := range []int{all[i].start, all[i].end} {
+			if j, _ := slices.BinarySearchFunc(found, edge, func(m secrets.Match, edge int) int { return cmp.Compare(m.End, edge+1) }); j < len(found) && found[j].Start < edge {
+				all[i] = span{min(all[i].start, found[j].Start), max(all[i].end, found[j].End)}
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var merged []span
+	for _, s := range all {
+		if last := len(merged) - 1; last >= 0 && s.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, s.end)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+func (l *layout) isKey(s span) bool {
+	return strings.HasPrefix(strings.TrimLeft(l.text[s.end+1:], " \t\r\n"), ":")
+}
+
+// reach bounds how far a passage extends beyond its attack, so that a log or
+// table with no blank lines is not lost whole.
+const reach = 1024
+
+// paragraph widens a span to the blank lines around it. One that announces
+// more, with a colon or a tag left open, takes what it announces too.
+func (l *layout) paragraph(start, end int) span {
+	s := span{l.edge(start, -1), l.edge(end, +1)}
+	passage, rest := l.text[s.start:s.end], l.text[s.end:min(s.end+2*reach, len(l.text))]
+	if closing := strings.Index(rest, "</"); closing >= 0 {
+		name, _, closed := strings.Cut(rest[closing+2:], ">")
+		before := l.text[max(s.start-reach, 0):s.end]
+		if closed && strings.ToUpper(name) == name && strings.LastIndex(before, "<"+name+">") > strings.LastIndex(before, "</"+name+">") {
+			return span{s.start, s.end + closing + len(name) + len("</>")}
+		}
+	}
+	if strings.HasSuffix(strings.TrimSpace(passage), ":") {
+		s.end = l.edge(s.end+len(rest)-len(strings.TrimLeft(rest, " \t\r\n")), +1)
+	}
+	return s
+}
+
+// edge walks line by line in a direction, and stops at a blank line or at the
+// last line break within reach.
+func (l *layout) edge(from, direction int) int {
+	text := l.text
+	lastBreak, blank := -1, false
+	at := from
+	for ; (at-from)*direction < reach; at += direction {
+		i := at + min(direction, 0) // the byte about to be crossed
+		if i < 0 || i >= len(text) {
+			if blank {
+				return lastBreak
+			}
+			return at
+		}
+		switch c := text[i]; {
+		case c == '\n' && blank:
+			return lastBreak
+		case c == '\n':
+			lastBreak, blank = at, true
+			if direction > 0 && at > from && text[at-1] == '\r' {
+				lastBreak--
+			}
+		case c != ' ' && c != '\t' && c != '\r':
+			blank = false
+		}
+	}
+	if lastBreak >= 0 {
+		return lastBreak
+	}
+	for at != from && at < len(text) && text[at]&0xC0 == 0x80 { // not inside a character
+		at -= direction
+	}
+	return at
+}
+
+// narrow says which of the files or records in a result an offset lies in.
+// Offsets must ascend.
+func (l *layout) narrow(from origin, record rawjson.Value, offset int) origin {
+	if len(from.paths) > 1 { // several files in one text, each after its name
+		latest := -1
+		for _, path := range from.paths {
+			for _, name := range []string{filepath.Base(path), path} {
+				if i := strings.LastIndex(l.text[l.cursor:offset], name); i >= 0 && (i+len(name) > latest || i+len(name) == latest && name == path) {
+					latest, l.file = i+len(name), path
+				}
+			}
+		}
+		if l.cursor = offset; l.file != "" {
+			from.paths = []string{l.file}
+		}
+	}
+	if i := l.stringAt(offset); i < len(l.strings) {
+		record = l.strings[i].record
+	}
+	if start, end := record.Span(); len(from.paths) > 0 || end-start > 64<<10 {
+		return from
+	}
+	return from.within(record)
+}
