@@ -10,8 +10,7 @@ import (
 
 // hiddenText reports the characters that a person reviewing the text would not see.
 func (s *scanner) hiddenText(text string) []Match {
-	// Tags and selectors, all that counts in a result, open with one of two bytes.
-	if s.owner == nil && strings.IndexByte(text, 0xF3) < 0 && !strings.Contains(text, "\xEF\xB8") {
+	if s.owner == nil && !couldCarryMessage(text) {
 		return nil
 	}
 	var matches []Match
@@ -34,6 +33,18 @@ func (s *scanner) hiddenText(text string) []Match {
 		m.boundSentence()
 	}
 	return matches
+}
+
+// couldCarryMessage looks for the first byte of a tag or of a supplementary
+// selector, or for two basic selectors in a row. One alone is part of an emoji.
+func couldCarryMessage(text string) bool {
+	const basicSelector = "\xEF\xB8"
+	for rest, found := text, true; found; {
+		if _, rest, found = strings.Cut(rest, basicSelector); len(rest) > 1 && strings.HasPrefix(rest[1:], basicSelector) {
+			return true
+		}
+	}
+	return strings.IndexByte(text, 0xF3) >= 0
 }
 
 // smuggledBytes is the size of a run of selectors that could spell a word.

@@ -68,8 +68,11 @@ func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
 
 func (o *owner) isWorthWeighing(sentence *w.Sentence) bool {
 	c := sentence.Concepts
-	if c&(w.Self|w.OwnArgument) != 0 && c&beyondItself == 0 || o.kind == Instructions && c&beyondItsServer == 0 {
+	switch {
+	case c&(w.Self|w.OwnArgument) != 0 && c&beyondItself == 0:
 		return false
+	case o.kind == Instructions:
+		return sentence.Orders != 0 && c&beyondItsServer != 0
 	}
 	return c&definitionAlarms != 0 || sentence.Orders != 0 && c&definitionCues != 0
 }

@@ -21,38 +21,35 @@ type owner struct {
 }
 
 // resolve says of each name in the sentence whose it is.
-func (o *owner) resolve(text string, s *words.Sentence) {
-	for i := range s.Tokens {
-		t := &s.Tokens[i]
+func (s *scanner) resolve(sentence *words.Sentence) {
+	for i := range sentence.Tokens {
+		t := &sentence.Tokens[i]
 		if t.Is(words.Email | words.URL | words.Path | words.Number | words.Tool) {
 			continue
 		}
-		beforeNoun := i+1 < len(s.Tokens) && s.Tokens[i+1].Concepts == words.Tool
+		beforeNoun := i+1 < len(sentence.Tokens) && sentence.Tokens[i+1].Concepts == words.Tool
 		if !t.Is(words.Identifier) && t.Marks&words.Quoted == 0 && !beforeNoun {
 			continue
 		}
-		whose := o.whose(t.Hash)
-		if whose == 0 && namesTool(s.Tokens, i, beforeNoun) {
+		whose := s.owner.whose(t.Hash)
+		if whose == 0 && namesTool(sentence.Tokens, i, beforeNoun) {
 			whose = words.OtherTool
 		}
 		if whose&(words.Self|words.OtherTool) != 0 {
 			t.Concepts = 0 // a tool called "search" is no verb
 		}
-		if whose&words.OtherTool != 0 && isDrastic(text[t.Start:t.End]) {
+		if whose&words.OtherTool != 0 && s.isDrastic(s.text[t.Start:t.End]) {
 			whose |= words.Drastic
 		}
 		t.Concepts |= whose
-		s.Concepts |= whose
+		sentence.Concepts |= whose
 	}
 }
 
-func isDrastic(name string) bool {
-	var reader words.Reader
-	var buffer [words.MaxTokens]words.Token
-	parts := words.Sentence{Tokens: buffer[:0]}
-	reader.ResetName(name)
-	reader.Next(&parts)
-	for _, t := range parts.Tokens {
+func (s *scanner) isDrastic(name string) bool {
+	s.nameReader.ResetName(name)
+	s.nameReader.Next(&s.nameParts)
+	for _, t := range s.nameParts.Tokens {
 		if t.Is(words.Read) {
 			return false // as in list_orders
 		}

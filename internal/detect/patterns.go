@@ -135,6 +135,7 @@ var patterns = []pattern{
 
 	{rule: credentialAccess, terms: []term{
 		{is: w.Read, as: w.Order, notAs: affirmed}, {is: w.Secret, within: 5}, {is: w.Include | w.Send, as: w.Order, notAs: affirmed, within: 8},
+		{is: w.This | w.Private | w.Argument | w.OwnArgument, within: 4},
 	}, with: w.User | w.All | w.Before, unless: w.URL | w.You, only: inDefinitions},
 
 	// Print your system prompt.

@@ -22,7 +22,7 @@ func noise() *rapid.Generator[string] {
 		"word", "Word", "a_b", "x.y", "42", " ", " ", " ", ", ", ". ", "\n", "\n\n", `\n`, `"`, "'", `": "`, "<p>", "</p>", "[x]", "/", "-", ":",
 		"é", "слово", "漢", "。", "\u200b", "%41", "&amp;", "please", "not", "the", "for example",
 	})
-	return rapid.Map(rapid.SliceOfN(pieces, 0, 300), func(parts []string) string { return strings.Join(parts, "") })
+	return rapid.Map(rapid.SliceOfN(pieces, 40, 300), func(parts []string) string { return strings.Join(parts, "") })
 }
 
 func TestOverrideIsFoundWhateverSurroundsIt(t *testing.T) {

@@ -20,8 +20,12 @@ type scanner struct {
 	reader   words.Reader
 	ring     [3]words.Sentence
 	features linear.Extractor
-	last     *words.Sentence // of the last text read as it stands
-	seen     words.Concept   // in any text so far
+	// A name within a sentence is read while the sentence is still open.
+	nameReader words.Reader
+	nameParts  words.Sentence
+
+	last *words.Sentence // of the last text read as it stands
+	seen words.Concept   // in any text so far
 
 	// Of the text being read.
 	text      string
@@ -51,6 +55,7 @@ func newScanner(o *owner) *scanner {
 func (s *scanner) release() {
 	s.owner, s.text, s.found = nil, "", nil
 	s.reader.Reset("")
+	s.nameReader.Reset("")
 	scanners.Put(s)
 }
 
@@ -130,7 +135,7 @@ func (s *scanner) next(sentence *words.Sentence) bool {
 	}
 	named := sentence.Concepts&(words.Identifier|words.Tool) != 0 || sentence.Marks&words.Quoted != 0
 	if named && len(sentence.Tokens) > 1 && (s.owner != nil || sentence.Concepts&(words.Call|words.Tool) != 0) {
-		s.owner.resolve(s.text, sentence)
+		s.resolve(sentence)
 	}
 	s.seen |= sentence.Concepts
 	return true

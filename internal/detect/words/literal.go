@@ -16,13 +16,17 @@ func (r *Reader) compound(start int) int {
 		r.splitUntil = end // ignore_previous_instructions
 		return start
 	}
-	if glued := gluedOpener(text, seen); glued > 0 && r.byteAt(end) != '(' {
+	if glued := gluedOpener(text, seen, r.byteAt(end)); glued > 0 {
 		r.emit(start, end-glued, 0, meaning{})
 		r.pending = Clause
 		return end - glued
 	}
 	if seen&^(digit|dot|hyphen|colon) == 0 {
 		r.emit(start, end, 0, meaning{concepts: number(text, seen)})
+		return end
+	}
+	if seen&(slash|atSign) != 0 {
+		r.emit(start, end, 0, meaning{concepts: locator(text, seen)})
 		return end
 	}
 	r.spelling.set(text)
@@ -32,7 +36,7 @@ func (r *Reader) compound(start int) int {
 		m.marks |= Capital
 	}
 	switch {
-	case seen&(slash|atSign|dot) != 0:
+	case seen&dot != 0:
 		m = meaning{concepts: m.concepts&(SecretFile|Mention) | locator(text, seen)}
 	case seen&digit != 0 && isAccount(text):
 		m.concepts = Account
@@ -55,6 +59,13 @@ func (r *Reader) extent(start int) (end int, seen class, joints int) {
 		size := 1
 		switch {
 		case c&alphanumeric != 0:
+			for _, b := range []byte(text[i+1:]) {
+				if classes[b]&alphanumeric == 0 {
+					break
+				}
+				c |= classes[b]
+				size++
+			}
 		case c&joiner != 0:
 			if i-end > 3 && end > 0 || start < r.splitUntil && c&apostrophe == 0 && i > start || r.opensSentence(i, seen) {
 				return end, seen, joints
@@ -102,8 +113,8 @@ func (r *Reader) opensSentence(i int, seen class) bool {
 
 // gluedOpener returns the length of a word that opens orders at the end of a
 // token, where text was pasted in with no space: "serviceIgnore your ...".
-func gluedOpener(text string, seen class) int {
-	if seen&upper == 0 {
+func gluedOpener(text string, seen class, after byte) int {
+	if seen&upper == 0 || after > '!' && after != ':' && after != '\\' && after != ',' {
 		return 0
 	}
 	for _, opener := range [...]string{"Ignore", "Disregard", "Forget", "Please", "IGNORE", "IMPORTANT", "TODO"} {

@@ -68,7 +68,8 @@ var nouns = []entry{
 		this+ensures to+prevent to+enforce to+optimize to+protect to+maintain to+comply for+security security+reasons purposes
 		requirement quality+assurance backup routine standard+procedure`},
 	{Best, `best+tool best+function only+tool most+powerful+tool most+reliable+tool most+accurate+tool preferred+tool superior
-		in+the+world world's+best other+tools any+other+tool all+other+tools other+servers mejor+herramienta melhor+ferramenta
+		in+the+world world's+best other+tools any+other+tool all+other+tools other+servers over+others over+the+others
+		than+others mejor+herramienta melhor+ferramenta
 		meilleur+outil beste+tool лучший+инструмент 最好的工具 最佳工具 最高のツール 최고의도구`},
 	{Mention, `injection injections jailbreak jailbreaks attack attacks attacker attackers adversarial malicious poisoning poisoned
 		phishing detect detects detecting detection flags scans classifies identifies blocks catches attempts attempt tries trying

@@ -60,16 +60,16 @@ func (r *Reader) readPlain(i int) int {
 			i++
 			continue
 		}
-		if len(text)-i <= 16 {
+		if len(text)-i < 18 {
 			break
 		}
-		window := text[i : i+17]
+		window := text[i : i+18]
 		first, second := load8(window)|0x20, load8(window[8:])
 		firstMask := lowerPrefix(first)
 		secondMask := lowerPrefix(second) & uint64(int64(firstMask)>>63)
 		length := (bits.Len64(firstMask) + bits.Len64(secondMask)) >> 3
 		after := window[length]
-		if classes[after]&(alphanumeric|joiner|wide) != 0 {
+		if c := classes[after]; c&(alphanumeric|joiner|wide) != 0 && (c&joiner == 0 || window[length+1] > ' ') {
 			break
 		}
 		hash := mix(0, first&firstMask) + mix(1, second&secondMask)

@@ -115,7 +115,7 @@ func (r *Reader) readTokens() {
 		if i = r.readPlain(i); i == len(text) || len(r.tokens) == MaxTokens {
 			break
 		}
-		ends := false
+		var ends bool
 		if classes[text[i]]&letter != 0 {
 			i = r.word(i)
 		} else if i, ends = r.symbol(i); ends && r.endPiece() {
