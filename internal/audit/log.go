@@ -78,8 +78,8 @@ func (l *Log) append(fields []byte) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, files.Unlock(l.headFile)) }()
-	h, _, err := readHead(l.headFile)
-	if err == nil && !l.endsAt(h.size) {
+	h, intact, err := readHead(l.headFile)
+	if err == nil && (!intact || !l.endsAt(h.size)) {
 		h, err = l.catchUp()
 	}
 	if err == nil && h.size >= l.rotateAt {
@@ -114,15 +114,17 @@ func (l *Log) catchUp() (head, error) {
 	if err := l.relockIfReplaced(); err != nil {
 		return head{}, err
 	}
-	h, _, err := readHead(l.headFile)
+	h, intact, err := readHead(l.headFile)
 	if err == nil {
 		err = l.openFile()
 	}
-	if err != nil || l.opened.Size() == h.size {
+	if err != nil || intact && l.opened.Size() == h.size {
 		return h, err
 	}
 	size := l.opened.Size()
-	if size > h.size && size-h.size <= maxUnrecorded {
+	if !intact {
+		h.restarted = size > 0
+	} else if size > h.size && size-h.size <= maxUnrecorded {
 		unrecorded := make([]byte, size-h.size)
 		if _, err := l.file.ReadAt(unrecorded, h.size); err != nil {
 			return h, err

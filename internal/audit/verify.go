@@ -47,7 +47,7 @@ func (s *Snapshot) Verify() Chain {
 // walk returns the last link that holds.
 func (s *Snapshot) walk() (link, *Break) {
 	at := s.head.dropped
-	if !s.headIntact && len(s.lines) > 0 {
+	if s.head.restarted || !s.headIntact && len(s.lines) > 0 {
 		return at, &Break{Change: HeadLost, Seq: 1, Summary: HeadName + ", which records where the log ends, was removed or damaged"}
 	}
 	for i, l := range s.lines {
@@ -60,7 +60,7 @@ func (s *Snapshot) walk() (link, *Break) {
 		case i == len(s.lines)-1 && at.Seq >= s.head.last.Seq && at.isTorn(l.text):
 			return at, nil
 		case at.Seq >= s.head.last.Seq:
-			return at, l.broken(Inserted, at.Seq, "a line was added after entry %d")
+			return at, l.broken(Inserted, at.Seq+1, "a line was added at the end, where entry %d was due")
 		default:
 			return at, diagnose(at, s.lines[i:])
 		}
@@ -88,17 +88,10 @@ func diagnose(at link, rest []line) *Break {
 		return here.broken(Reordered, due, "entry %d was moved, or a later one put before it")
 	case comesLater:
 		return here.broken(Inserted, due, "a line was inserted before entry %d")
-	case startsChain(here):
-		return here.broken(HeadLost, due, "the chain starts again where entry %d was due, so "+HeadName+" was removed or damaged")
 	case found > due && seqAt(1) != due+1:
 		return &Break{Change: Removed, Seq: due, File: here.file, Line: here.number, Summary: removed(due, found-1)}
 	}
 	return here.broken(Edited, due, "entry %d was edited")
-}
-
-func startsChain(l line) bool {
-	_, ok := link{}.follow(l.text)
-	return ok
 }
 
 func (l line) broken(change Change, seq uint64, format string) *Break {
