@@ -11,9 +11,11 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"guardproof/internal/audit"
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/demo"
 	"guardproof/internal/guard"
+	"guardproof/internal/guard/install"
 	"guardproof/internal/inspect"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
@@ -21,11 +23,14 @@ import (
 
 // reports holds a value of each kind of JSON output.
 var reports = map[string]any{
-	"inspect":       inspect.Report{},
-	"guard approve": guard.Changes{},
-	"bench corpus":  corpus.Report{},
-	"demo":          demo.Report{},
-	"rules":         report.RuleList{},
+	"inspect":         inspect.Report{},
+	"guard approve":   guard.Changes{},
+	"bench corpus":    corpus.Report{},
+	"guard log":       audit.Report{},
+	"guard install":   install.Report{},
+	"guard uninstall": install.Report{},
+	"demo":            demo.Report{},
+	"rules":           report.RuleList{},
 }
 
 func schemaPath(kind string) string {

@@ -1,7 +1,67 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func guardInstallCommand() *cobra.Command { return &cobra.Command{Use: "install"} }
+	"guardproof/internal/dirs"
+	"guardproof/internal/guard/install"
+)
 
-func guardUninstallCommand() *cobra.Command { return &cobra.Command{Use: "uninstall"} }
+func guardInstallCommand() *cobra.Command {
+	return planCommand(install.Options{}, &cobra.Command{
+		Use:   "install [CONFIG...]",
+		Short: "Put the guard in front of your MCP servers",
+		Long: `Edits clients' configs so that each server starts through guard proxy. It shows
+the diff and asks first, keeps a backup, and leaves alone any server that it
+would break. With no argument, it takes your own configs and this project's.`,
+		Example: `  guardproof guard install --dry-run
+  guardproof guard install --client cursor --server github
+  guardproof guard install .mcp.json --yes`,
+	})
+}
+
+func guardUninstallCommand() *cobra.Command {
+	return planCommand(install.Options{Uninstall: true}, &cobra.Command{
+		Use:   "uninstall [CONFIG...]",
+		Short: "Undo guard install, keeping any edits made since",
+	})
+}
+
+// planCommand makes cmd show a plan, ask, and carry it out.
+func planCommand(o install.Options, cmd *cobra.Command) *cobra.Command {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.Clients, "client", nil, "change only the servers of the client with this `ID`; repeatable")
+	flags.StringArrayVar(&o.Servers, "server", nil, "change only the server called `NAME`; repeatable")
+	dryRun := flags.Bool("dry-run", false, "show the diff and change nothing")
+	yes := flags.BoolP("yes", "y", false, "make the changes without asking")
+	out := addOutput(cmd, new(install.Report))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		folders, err := dirs.Local()
+		if err != nil {
+			return err
+		}
+		o.Configs, o.DataDir = args, folders.Data
+		if o.System, err = localSystem(); err != nil {
+			return err
+		}
+		if o.Program, err = install.ThisProgram(); err != nil && !o.Uninstall {
+			return err
+		}
+		plan, err := install.NewPlan(o)
+		if err != nil {
+			return err
+		}
+		pending := !plan.Empty() && !*dryRun
+		confirmed := pending && !*yes && confirm(cmd.Context(), plan.Report(true).Preview(), "\nMake these changes?")
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		if confirmed || pending && *yes {
+			plan.Apply()
+		}
+		r := plan.Report(*dryRun)
+		r.Previewed = confirmed && out.file == ""
+		return out.write(r, r.Outcome)
+	}
+	return cmd
+}
