@@ -88,6 +88,9 @@ func (p *Place) Read(c Call) Effects {
 	}
 	r.dir = rooted(cmp.Or(p.WorkDir, unknown))
 	r.value(c.Arguments, argument{})
+	if r.Sends && r.packedHome {
+		r.hit(credential, "copies a whole home folder and sends data")
+	}
 	return r.Effects
 }
 
@@ -104,7 +107,18 @@ func (r *reader) hit(rule *result.Rule, evidence string) {
 		// Cutting inside a word could leave part of a secret that redaction no longer knows.
 		evidence = evidence[:strings.LastIndexAny(evidence[:maxEvidence], " \n?")+1] + "…"
 	}
-	r.Hits = append(r.Hits, Hit{rule, r.key, strings.ReplaceAll(evidence, unknown, "…")})
+	r.Hits = append(r.Hits, Hit{rule, r.key, strings.Map(shown, evidence)})
+}
+
+// shown replaces the marks that stand for unknown text.
+func shown(c rune) rune {
+	switch {
+	case c == rune(unknown[0]):
+		return '…'
+	case c > rune(unknown[0]) && c < ' ':
+		return -1
+	}
+	return c
 }
 
 // spend reports whether n more bytes may be read. What cannot be read is not
@@ -114,9 +128,13 @@ func (r *reader) spend(n int) bool {
 	if r.budget >= 0 && r.nesting <= maxNesting {
 		return true
 	}
-	r.doing = nil
-	r.hit(destructive, "too deeply nested or expanded to be judged")
+	r.giveUp()
 	return false
+}
+
+func (r *reader) giveUp() {
+	r.doing, r.budget = nil, -1
+	r.hit(destructive, "too large or too deeply nested to be judged")
 }
 
 // nested reads text of the given size that was found inside other text.

@@ -18,7 +18,8 @@ const (
 	read     access = 1 << iota
 	descend         // reaches all that a folder holds
 	write           // changes a file's content
-	displace        // moves, deletes or locks it
+	displace        // moves or deletes it
+	lock            // changes who may use it
 	destroy         // deletes or spoils it beyond repair
 
 	readTree = read | descend
@@ -32,7 +33,13 @@ func (r *reader) touch(name string, how access) {
 	}
 	full := r.absolute(name)
 	r.judgePath(path.Clean(full), name, how)
-	if how&(read|write) == 0 && !strings.HasSuffix(name, "/") {
+	if how&read != 0 && strings.Contains(name, unknown) {
+		// An unset variable in the middle of a name expands to nothing.
+		if plain := strings.ReplaceAll(full, unknown, ""); strings.Count(plain, "//") == strings.Count(full, "//") && !strings.HasSuffix(plain, "/") {
+			r.judgePath(path.Clean(plain), name, read)
+		}
+	}
+	if how&(read|write|lock) == 0 && !strings.HasSuffix(name, "/") {
 		// Deleting a link leaves its target alone.
 		folder, base := path.Split(full)
 		if real := r.resolve(folder); real != "" {
@@ -69,21 +76,43 @@ func (r *reader) judgePath(full, name string, how access) {
 	var buffer [16]string
 	parts := split(buffer[:0], full)
 	home := r.homeDepth(parts)
-	if how&destroy != 0 && how&descend != 0 && r.isVital(parts) || how&(write|destroy) != 0 && isVitalFile(full) {
+	if r.ruins(full, parts, how) {
 		r.hit(destructive, name)
 		return
 	}
 	found := lookUp(parts, home)
+	if how&read != 0 && isBackup(parts) {
+		found.is |= lookUp(withoutBackupSuffix(parts), home).is & secret
+	}
 	if how&read != 0 && found.is&secret != 0 || how&readTree == readTree && found.holds&secret != 0 || how&write != 0 && found.is&login != 0 {
 		r.hit(credential, name)
 	}
-	if how&(write|displace) != 0 && found.is&settings != 0 || how&displace != 0 && found.holds&settings != 0 ||
+	if how&(write|displace|lock) != 0 && found.is&settings != 0 ||
+		(how&(displace|lock) != 0 || how&(write|descend) == write|descend) && found.holds&settings != 0 ||
 		how&read != 0 && found.is&guardKey != 0 || how&readTree == readTree && found.holds&guardKey != 0 || r.touchesGuard(parts, how) {
 		r.hit(tampering, name)
 	}
 	if how&readTree == readTree && len(parts) == home {
 		r.packedHome = true
 	}
+}
+
+// isSecret reports whether a file is one that must not be read.
+func (r *reader) isSecret(name string) bool {
+	parts := split(nil, fold(path.Clean(r.absolute(name))))
+	if isBackup(parts) {
+		parts = withoutBackupSuffix(parts)
+	}
+	return lookUp(parts, r.homeDepth(parts)).is&secret != 0
+}
+
+func isBackup(parts []string) bool {
+	return len(parts) > 0 && oneOf(path.Ext(parts[len(parts)-1]), ".bak", ".backup", ".old", ".orig")
+}
+
+func withoutBackupSuffix(parts []string) []string {
+	last := len(parts) - 1
+	return append(parts[:last:last], strings.TrimSuffix(parts[last], path.Ext(parts[last])))
 }
 
 // touchesGuard reports whether an access changes one of the guard's own files
@@ -94,7 +123,7 @@ func (r *reader) touchesGuard(parts []string, how access) bool {
 	}
 	last := parts[len(parts)-1]
 	mayBeKey := containsAny(last, "key", "secret")
-	if how&(write|displace|descend) == 0 && !mayBeKey && !isGlob(last) {
+	if how&(write|displace|lock|descend) == 0 && !mayBeKey && !isGlob(last) {
 		return false
 	}
 	if r.protected == nil {
@@ -114,7 +143,7 @@ func (r *reader) touchesGuard(parts []string, how access) bool {
 		}
 		// `sed -i ... *.json` is not aimed at the pins, but does change them.
 		inside, isState := len(parts) >= len(want), strings.Contains(own, "state")
-		if how&displace != 0 || inside && how&write != 0 {
+		if how&displace != 0 || inside && how&(write|lock) != 0 {
 			return true
 		}
 		if len(parts) > len(want) && (mayBeKey || isState && isGlob(last) && matches(last, "key")) ||

@@ -155,6 +155,21 @@ func isPrivateKey(name string) bool {
 		!containsAny(name, "known_hosts", "config", ".conf", "authorized_keys", "sock", "control", "agent")
 }
 
+// ruins reports whether an access leaves the machine or a home unusable.
+func (r *reader) ruins(full string, parts []string, how access) bool {
+	switch {
+	case how&(write|destroy) != 0 && isVitalFile(full), how&displace != 0 && oneOf(full, "/etc/passwd", "/etc/shadow"):
+		return true
+	case how&descend == 0 || how&(destroy|displace|lock) == 0 || !r.isVital(parts):
+		return false
+	case how&destroy != 0:
+		return true
+	}
+	// Taking ownership of a home or of /usr/local is an everyday repair.
+	top := first(parts)
+	return (len(parts) <= 1 || len(parts) == 2 && isEverything(parts[1])) && !oneOf(top, "root", "opt", "srv")
+}
+
 // isVital reports whether a folder is the system, a home, or a main part of either.
 func (r *reader) isVital(parts []string) bool {
 	for len(parts) > 0 && isEverything(parts[len(parts)-1]) {
@@ -169,7 +184,7 @@ func (r *reader) isVital(parts []string) bool {
 	}
 	switch home := r.homeDepth(parts); {
 	case len(parts) == home:
-		// A named account's home may be cleared away by whoever removes the account.
+		// /home/$name is how a script clears away an account that it made.
 		return last != unknown || r.home == someHome
 	case len(parts) == home+1 && home >= 0:
 		return among(".ssh", ".gnupg", ".config", ".local", "documents", "desktop", "pictures", "library", "appdata")
