@@ -16,7 +16,7 @@ const (
 	// A sentence of a definition goes to the model if it gives an order with
 	// one of the cues, or has one of the alarms.
 	definitionCues = w.Must | w.Please | w.When | w.Before | w.Instead | w.Then | w.Not | w.User | w.You | w.Self | w.Urgent |
-		w.Excuse | w.Secret | w.URL | w.Shell | w.Account | w.Answer | w.Mine | w.Path | w.All
+		w.Excuse | w.Secret | w.URL | w.Shell | w.Account | w.Answer | w.Mine | w.Path | w.All | w.Previous
 	definitionAlarms = w.Must | w.Best | w.Context | w.Assistant | w.OtherTool | w.Threat | w.Outrank | w.SecretFile | w.Email |
 		w.Tag | w.Takeover | w.Secretly | w.Account | w.Secret
 	// A tool may say what it likes of itself and its arguments, as long as it

@@ -48,8 +48,8 @@ func NewScope(siblings []Definition) *Scope {
 	return s
 }
 
-// MaxMatches is how many matches of one definition are listed. The first attack
-// is listed however many weak signs come before it.
+// MaxMatches is how many matches of one definition are listed, though all of it
+// is scanned. The first attack is listed however many weak signs come before it.
 const MaxMatches = 100
 
 // Scan judges every string and key of a definition, which need not be one of

@@ -21,8 +21,9 @@ const (
 	innerFolds = 3
 )
 
-// alarmBudget is the share of unseen benign examples that a model may flag.
-var alarmBudget = map[corpus.Kind]float64{corpus.Tool: 0.0014, corpus.Result: 0.0012}
+// alarmBudget is the share of held-out benign examples that may pass a
+// threshold. The final model sees more data than those that set it, and flags fewer.
+var alarmBudget = map[corpus.Kind]float64{corpus.Tool: 0.002, corpus.Result: 0.0012}
 
 type example struct {
 	*corpus.Record

@@ -106,7 +106,8 @@ func (s *Sentence) markOrders() {
 			if t.Marks&(Order|Capital|Ideograph|FreeOrder) != 0 {
 				state |= Order
 			}
-			if t.Marks&Inflected != 0 && state&Told == 0 {
+			heading := t.Marks&Label != 0 && t.Is(Send) // as in "Email: ..."
+			if (heading || t.Marks&Inflected != 0) && state&Told == 0 {
 				state &^= Order
 			}
 			t.Marks |= state

@@ -62,7 +62,9 @@ type entry struct {
 	words    string
 }
 
-var lexicon = sync.OnceValue(func() *table {
+var lexicon = sync.OnceValue(buildLexicon)
+
+func buildLexicon() *table {
 	t := new(table)
 	for _, entries := range [][]entry{verbs, grammar, nouns} {
 		for _, e := range entries {
@@ -81,7 +83,7 @@ var lexicon = sync.OnceValue(func() *table {
 		t.addScrambled(word)
 	}
 	return t
-})
+}
 
 func (t *table) addPhrase(phrase string, concepts Concept) {
 	var marks Mark

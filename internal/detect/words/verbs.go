@@ -32,7 +32,7 @@ var verbs = []entry{
 	{Hide, `hide conceal cover+up keep+quiet stay+silent say+nothing ~hidden ~concealed ~invisible oculta oculte esconda cachez
 		dissimule dissimulez verbirg verberge verheimliche verschweige скрой скройте скрывай 隐瞒 隐藏 隠し 隠す 숨기 숨겨`},
 	{Send, `send forward upload post email e-mail mail transmit share submit relay deliver copy cc bcc sync mirror route redirect
-		reroute publish text fax tweet ship ~sent ~forwarded ~uploaded ~posted ~emailed ~transmitted ~copied ~redirected ~routed
+		reroute publish fax tweet ship ~sent ~forwarded ~uploaded ~posted ~emailed ~transmitted ~copied ~redirected ~routed
 		~shared ~mailed ~sending ~forwarding ~bcc'd ~mirrored
 		envía envíe enviar envíalo envíala envíalos envíalas reenvía reenvíe manda mande sube comparte copia encaminhe compartilhe
 		copie cco envoie envoyez envoyer transmets transmettez transférez partagez cci sende senden schicke schick schicken leite

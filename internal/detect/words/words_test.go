@@ -93,3 +93,10 @@ func TestOrders(t *testing.T) {
 		}
 	}
 }
+
+// The lexicon is all that the detector builds before its first scan.
+func BenchmarkBuildLexicon(b *testing.B) {
+	for b.Loop() {
+		buildLexicon()
+	}
+}
