@@ -1,3 +1,4 @@
+SHELL = bash
 export CGO_ENABLED = 0
 
 .PHONY: build test e2e lint cross bench generate
@@ -8,13 +9,13 @@ build: ## bin/guardproof
 test: ## needs only Go
 	go test ./...
 
-e2e: ## needs npm; installs real servers into .cache
-	go test -tags e2e -count=1 -timeout 15m ./e2e/... ./internal/detect/...
+e2e: ## installs Node and real servers, then tests against them
+	. .ci/tools && e2e_tools && go test -tags e2e -count=1 -timeout 15m ./e2e/... ./internal/detect/...
 
-lint: ## needs golangci-lint
+lint:
 	@unformatted=$$(gofmt -l cmd internal e2e); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet -tags e2e ./...
-	golangci-lint run
+	. .ci/tools && lint_tools && golangci-lint run
 	go mod tidy -diff
 
 cross: ## checks that the other systems build

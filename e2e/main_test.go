@@ -21,6 +21,10 @@ import (
 var cache, binary string
 
 func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == "prose-server" {
+		serveProse()
+		return
+	}
 	cache, _ = filepath.Abs("../.cache/e2e")
 	binary = filepath.Join(cache, "guardproof")
 	build := exec.Command("go", "build", "-o", binary, "../cmd/guardproof")
@@ -132,4 +136,14 @@ Server.prototype.listen = function (port, ...rest) { return listen.call(this, po
 	cmd.Env = append(cmd.Env, "PORT="+port)
 	serve(t, cmd, address)
 	return "http://" + address
+}
+
+// build compiles a program of a module that we already depend on.
+func build(t testing.TB, name, pkg string) string {
+	t.Helper()
+	path := filepath.Join(cache, name)
+	if out, err := exec.Command("go", "build", "-o", path, pkg).CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, out)
+	}
+	return path
 }

@@ -96,7 +96,9 @@ passes on everything else byte for byte. guard install sets it up for you.`,
 		}
 		// A client that has gone must not kill us before the server is stopped.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		return exitAsServer(p.ServeStdio(cmd.Context(), os.Stdin, os.Stdout))
+		in, restore := pollableStdin()
+		defer restore()
+		return exitAsServer(p.ServeStdio(cmd.Context(), in, os.Stdout))
 	})
 	return cmd
 }

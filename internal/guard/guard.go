@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"guardproof/internal/audit"
 	"guardproof/internal/dirs"
 	"guardproof/internal/hint"
 	"guardproof/internal/memory"
-	"guardproof/internal/pin"
 	"guardproof/internal/policy"
 	"guardproof/internal/policy/danger"
 	"guardproof/internal/result"
@@ -50,8 +50,9 @@ func Local() (o Options, err error) {
 // Guard is the engine with its surroundings.
 type Guard struct {
 	*policy.Engine
-	options Options
-	log     *audit.Log
+	options   Options
+	log       *audit.Log
+	logBroken atomic.Bool
 }
 
 // Open loads the policy and opens the shared state.
@@ -67,48 +68,12 @@ func Open(o Options) (*Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Place = danger.Place{Home: o.Home, WorkDir: o.WorkDir, Protected: o.protected(), Resolve: followLinks}
-	return &Guard{policy.New(config), o, log}, nil
+	config.Place = danger.Place{Home: o.Home, WorkDir: o.WorkDir, Protected: o.protected(), Resolve: o.followLinks}
+	return &Guard{Engine: policy.New(config), options: o, log: log}, nil
 }
 
 // Close releases the audit log.
 func (g *Guard) Close() error { return g.log.Close() }
-
-func (o Options) protected() []string {
-	paths := []string{o.Dirs.Config, o.Dirs.Data, o.Dirs.State}
-	if self, err := os.Executable(); err == nil {
-		paths = append(paths, self)
-	}
-	if _, builtin := policy.Builtin(o.Policy); !builtin && o.Policy != "" {
-		paths = append(paths, o.absolute(o.Policy))
-	}
-	return append(paths, o.pinsPath())
-}
-
-func (o Options) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(o.WorkDir, path)
-}
-
-func (o Options) pinsPath() string {
-	if o.Pins != "" {
-		return o.absolute(o.Pins)
-	}
-	return o.absolute(pin.FileName)
-}
-
-// followLinks resolves a path that may be about to be created.
-func followLinks(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		return filepath.Join(folder, filepath.Base(path))
-	}
-	return path
-}
 
 func (o Options) loadPolicies() (config policy.Config, err error) {
 	if builtin, ok := policy.Builtin(o.Policy); ok {
@@ -172,7 +137,8 @@ func (g *Guard) Record(stage string, c *policy.Call, v policy.Verdict) policy.Ve
 		if entry.Decision = v.Decision; i >= 0 {
 			entry.Decision = v.Also[i]
 		}
-		if err := g.log.Append(entry); err != nil {
+		err := g.log.Append(entry)
+		if g.logBroken.Store(err != nil); err != nil {
 			g.Notify("cannot write the audit log, so nothing is let through: " + err.Error())
 			return policy.Verdict{Decision: policy.Failure(err)}
 		}
@@ -181,6 +147,12 @@ func (g *Guard) Record(stage string, c *policy.Call, v policy.Verdict) policy.Ve
 		g.Notify(fmt.Sprintf("%s %s of %s %s (%s): %s", v.Action, stage, c.Server, c.Tool, v.Rule, v.Evidence))
 	}
 	return v
+}
+
+// CanRecordLater reports whether a verdict may be acted on first and recorded
+// after, while the server works: it allows, and the log took the last entry.
+func (g *Guard) CanRecordLater(v policy.Verdict) bool {
+	return v.Action == result.Allow && !g.logBroken.Load()
 }
 
 // Notify tells the user something.

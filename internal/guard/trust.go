@@ -16,7 +16,7 @@ import (
 // trustPath names the note that a file is trusted, which holds the hash of its
 // content at the time. Any edit thus ends the trust.
 func (o Options) trustPath(file string) string {
-	return filepath.Join(o.Dirs.Data, "trust", fmt.Sprintf("%x", sha256.Sum256([]byte(followLinks(o.absolute(file))))))
+	return filepath.Join(o.Dirs.Data, "trust", fmt.Sprintf("%x", sha256.Sum256([]byte(o.followLinks(o.absolute(file))))))
 }
 
 func contentHash(file string) (string, error) {

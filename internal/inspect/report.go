@@ -59,6 +59,7 @@ type Server struct {
 	Transport string   `json:"transport,omitempty"`
 	Launch    []string `json:"launch,omitempty"`
 	Disabled  bool     `json:"disabled,omitzero"`
+	Guarded   bool     `json:"guarded"` // its entry runs it through guard proxy
 
 	Identity        pin.Identity `json:"identity,omitzero"`
 	ProtocolVersion string       `json:"protocol_version,omitempty"`
@@ -84,7 +85,7 @@ func (t *target) summary() Server {
 	l, clean := t.listing, func(text string) string { return clip(t.redactor.Text(text)) }
 	s := Server{
 		Name: t.Name, Status: StatusOK, PinStatus: t.pinStatus, approved: t.approved,
-		File: t.file, Line: t.Line, Clients: t.Clients, Transport: string(t.Declared.Transport), Disabled: t.Off != "",
+		File: t.file, Line: t.Line, Clients: t.Clients, Transport: string(t.Declared.Transport), Disabled: t.Off != "", Guarded: t.guarded,
 		Identity:        pin.Identity{Name: clean(l.Info.Get("name").Text()), Version: clean(l.Info.Get("version").Text())},
 		ProtocolVersion: clean(l.Revision),
 		ToolCount:       len(l.Tools), PromptCount: len(l.Prompts), ResourceCount: len(l.Resources), TemplateCount: len(l.Templates),

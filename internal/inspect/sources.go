@@ -68,14 +68,14 @@ func (s Sources) collect(sys clients.System) (inventory, error) {
 	}
 	if len(s.Command) > 0 {
 		e := mcp.Endpoint{Transport: mcp.Stdio, Command: s.Command[0], Args: s.Command[1:]}
-		found.addTyped(sys, cmp.Or(s.Name, e.DefaultName()), e)
+		found.addTyped(sys, s.Name, e)
 	}
 	if s.URL != "" {
 		if _, err := mcp.ParseURL(s.URL); err != nil {
 			return found, err
 		}
 		e := mcp.Endpoint{Transport: mcp.HTTP, URL: s.URL, Headers: s.Headers}
-		found.addTyped(sys, cmp.Or(s.Name, e.DefaultName()), e)
+		found.addTyped(sys, s.Name, e)
 	}
 	for _, name := range s.ToolFiles {
 		if err := found.addToolFile(sys, name); err != nil {
@@ -108,7 +108,7 @@ func (found *inventory) addConfig(sys clients.System, config clients.Config) {
 
 func (found *inventory) addTyped(sys clients.System, name string, e mcp.Endpoint) {
 	t := newTarget(sys, clients.Server{Declared: e})
-	t.Name, t.origin = t.redactor.Text(name), typed
+	t.Name, t.origin = t.redactor.Text(cmp.Or(name, t.Declared.DefaultName())), typed
 	found.targets = append(found.targets, t)
 }
 

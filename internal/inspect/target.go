@@ -12,6 +12,7 @@ import (
 	"guardproof/internal/capability"
 	"guardproof/internal/clients"
 	"guardproof/internal/credential"
+	"guardproof/internal/guard/wrap"
 	"guardproof/internal/hint"
 	"guardproof/internal/mcp"
 	"guardproof/internal/pin"
@@ -36,6 +37,8 @@ const (
 // target is one server on its way through an inspection.
 type target struct {
 	clients.Server
+	entry       clients.Server // as written, with any wrapper
+	guarded     bool
 	origin      origin
 	file        string // Path as it is shown
 	wholeConfig bool   // stands for a config that could not be read
@@ -57,9 +60,14 @@ type target struct {
 }
 
 func newTarget(sys clients.System, server clients.Server) *target {
+	// What is judged and pinned is the server behind our own wrapper.
+	entry, guarded := server, false
+	server.Declared, guarded = wrap.Unwrap(server.Declared)
 	declared := credential.Of(server.Declared)
 	return &target{
 		Server:   server,
+		entry:    entry,
+		guarded:  guarded,
 		file:     shortPath(sys, server.Path),
 		redactor: credential.NewRedactor(credential.Inherited(sys.Environ), declared),
 		launch:   pin.NewLaunch(server.Declared, server.Extras),
@@ -160,8 +168,10 @@ func (t *target) read(ctx context.Context, sys clients.System, timeout time.Dura
 func (t *target) list(ctx context.Context, sys clients.System, timeout time.Duration) error {
 	endpoint := t.Declared
 	if t.origin == configured {
-		resolved, err := t.Resolve(ctx, sys)
-		endpoint, t.unset = resolved.Endpoint, resolved.Unset
+		resolved, err := t.entry.Resolve(ctx, sys)
+		if endpoint, t.unset = resolved.Endpoint, resolved.Unset; t.guarded {
+			endpoint, _ = wrap.Unwrap(endpoint)
+		}
 		t.redactor = credential.NewRedactor(credential.Inherited(sys.Environ), credential.Named(resolved.Expanded), credential.Of(t.Declared), credential.Of(endpoint))
 		if needs, ok := errors.AsType[*clients.NeedsInputError](err); ok {
 			return hint.With(err, "only its client can supply %s; inspect it with -- COMMAND or --url instead", needs.Name)

@@ -71,6 +71,9 @@ func (r *Report) serverTable() report.Table {
 		if s.Status != StatusOK {
 			status, tools, findings = report.Warn.Text(string(s.Status)), "-", report.Plain.Text("-")
 		}
+		if s.Guarded {
+			status = status.Then(report.Plain, ", guarded")
+		}
 		if s.Disabled {
 			status = report.Dim.Text("off")
 		}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/dirs"
@@ -20,8 +21,9 @@ const keyLength = 32
 
 // Memory is one process's view of the shared state. It is safe for concurrent use.
 type Memory struct {
-	dir string
-	key []byte
+	dir       string
+	key       []byte
+	refreshed atomic.Int64 // Unix nanoseconds
 
 	mu         sync.RWMutex
 	known      *secrets.Known

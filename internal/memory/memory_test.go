@@ -31,13 +31,13 @@ func TestAFloodOfRandomValuesKeepsTheFileSmallAndRealSecretsKnown(t *testing.T) 
 	}
 	remember(secret, Secret{Kind: "password"})
 	for i := range 3000 {
-		if i%500 == 0 && reader.Refresh() != nil {
+		if i%500 == 0 && reader.Refresh(0) != nil {
 			t.Fatal("cannot refresh")
 		}
 		last = fake.Random(rng, 30)
 		remember(last, Secret{Kind: "random", Minor: true})
 	}
-	if err := reader.Refresh(); err != nil {
+	if err := reader.Refresh(0); err != nil {
 		t.Fatal(err)
 	}
 	if found := reader.Recall("a " + secret + " b"); len(found) != 1 || found[0].Kind != "password" || len(reader.Recall(last)) != 1 {
@@ -58,7 +58,7 @@ func TestATornLineLosesNothingElse(t *testing.T) {
 	_ = f.Close()
 	_ = open(t, dir).Remember(after, Secret{})
 	m = open(t, dir)
-	if err := m.Refresh(); err != nil || len(m.Recall(before+" "+after)) != 2 {
+	if err := m.Refresh(0); err != nil || len(m.Recall(before+" "+after)) != 2 {
 		t.Errorf("%v, %v", err, m.Recall(before+" "+after))
 	}
 }

@@ -46,8 +46,14 @@ func (m *Memory) forget() {
 	m.known, m.about, m.file, m.offset = secrets.NewKnown(m.key), map[string]record{}, nil, 0
 }
 
-// Refresh takes in what other processes have remembered since the last time.
-func (m *Memory) Refresh() error {
+// Refresh takes in what other processes have remembered, unless it has done so
+// within maxAge.
+func (m *Memory) Refresh(maxAge time.Duration) error {
+	now := time.Now().UnixNano()
+	if age := now - m.refreshed.Load(); 0 <= age && age < int64(maxAge) {
+		return nil
+	}
+	defer m.refreshed.Store(now)
 	info, err := os.Stat(m.secretsPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -18,8 +18,9 @@ import (
 type Memory interface {
 	// Key is the user's own secret key.
 	Key() []byte
-	// Refresh takes in what other processes have remembered.
-	Refresh() error
+	// Refresh takes in what other processes have remembered, unless it has
+	// done so within maxAge.
+	Refresh(maxAge time.Duration) error
 	Remember(value string, about memory.Secret) error
 	// Recall finds remembered secrets in text.
 	Recall(text string) []secrets.Match

@@ -26,7 +26,7 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 	if !publishes && len(hosts) == 0 || e.excepted(&secretLeaving, c) {
 		return nil
 	}
-	if err := e.Memory.Refresh(); err != nil {
+	if err := e.Memory.Refresh(0); err != nil {
 		return err
 	}
 	leaves := func(m secrets.Match) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"guardproof/internal/detect"
@@ -22,7 +23,7 @@ import (
 // the call that it answers, with only Server set if there was none.
 func (e *Engine) JudgeResult(c *Call, value rawjson.Value) Verdict {
 	f := filter{engine: e, call: c, verdict: Verdict{Decision: allowed}}
-	if err := e.Memory.Refresh(); err != nil {
+	if err := e.Memory.Refresh(5 * time.Millisecond); err != nil {
 		return Verdict{Decision: Failure(err)}
 	}
 	f.redacts, f.withholds = !e.excepted(&secretInResult, c), !e.excepted(&injectedResult, c)

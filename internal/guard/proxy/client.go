@@ -152,8 +152,13 @@ func (s *session) judgeCall(m mcp.Message, x *exchange) outcome {
 	if answered, ok := s.takeStatelessAnswer(m, x); ok {
 		return answered
 	}
-	v := s.guard.Record(guard.StageCall, x.call, s.guard.JudgeCall(x.call))
-	switch v.Action {
+	v := s.guard.JudgeCall(x.call)
+	if s.endpoint.Transport == mcp.Stdio && s.guard.CanRecordLater(v) {
+		o := forward(m, x, v)
+		o.after = func() { s.guard.Record(guard.StageCall, x.call, v) }
+		return o
+	}
+	switch v = s.guard.Record(guard.StageCall, x.call, v); v.Action {
 	case result.Deny:
 		return s.deny(m, x, v.Decision)
 	case result.Ask:

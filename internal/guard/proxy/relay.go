@@ -218,6 +218,9 @@ func (r *relay) pass(m mcp.Message, o outcome) {
 	default:
 		r.act(o)
 	}
+	if o.after != nil {
+		o.after()
+	}
 }
 
 func (r *relay) act(o outcome) {

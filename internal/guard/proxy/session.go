@@ -95,6 +95,8 @@ type outcome struct {
 	// inOrder asks that no later request overtake it.
 	later   func(context.Context, link) outcome
 	inOrder bool
+	// after, if set, is work that need not delay a local server.
+	after func()
 }
 
 // link carries the proxy's own requests.

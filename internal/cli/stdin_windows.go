@@ -1,0 +1,5 @@
+package cli
+
+import "os"
+
+func pollableStdin() (in *os.File, restore func()) { return os.Stdin, func() {} }
