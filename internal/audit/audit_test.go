@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -81,6 +82,27 @@ func TestTextIsRedactedAndBounded(t *testing.T) {
 	}
 }
 
+// The line is written by hand, so a field added to Entry or Decision could be forgotten.
+func TestEveryFieldIsWritten(t *testing.T) {
+	dir, want := t.TempDir(), Entry{}
+	value := reflect.ValueOf(&want).Elem()
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		switch {
+		case field.Type.Kind() == reflect.String:
+			value.FieldByIndex(field.Index).SetString(`"` + field.Name)
+		case !slices.Contains([]string{"Version", "Seq", "Time", "Decision"}, field.Name):
+			t.Errorf("%s is not tested", field.Name)
+		}
+	}
+	check(t, open(t, dir, 0).Append(want))
+	r, err := Show(dir, Query{})
+	check(t, err)
+	got := r.Entries[0]
+	if want.Version, want.Seq, want.Time, want.Hash = got.Version, got.Seq, got.Time, got.Hash; got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestTamperingIsNamedAndStays(t *testing.T) {
 	edited := func(line string) string { return strings.Replace(line, "allow", "deny", 1) }
 	for name, c := range map[string]struct {
@@ -93,11 +115,11 @@ func TestTamperingIsNamedAndStays(t *testing.T) {
 		"lengthened":  {func(l []string) []string { l[0] = " " + l[0]; return l }, Edited, 1},
 		"renumbered":  {func(l []string) []string { l[1] = strings.Replace(l[1], `"seq":2`, `"seq":9`, 1); return l }, Edited, 2},
 		"hashed again": {func(l []string) []string {
-			forged, _ := link{}.extend(time.Now(), []byte(`"door":"hook"`))
+			forged, _ := link{}.extend(time.Now(), []byte(`,"door":"hook"`))
 			at, _ := link{}.follow(forged)
 			l[0] = string(forged)
 			for i := 1; i < len(l); i++ {
-				forged, at = at.extend(time.Now(), []byte(`"door":"hook"`))
+				forged, at = at.extend(time.Now(), []byte(`,"door":"hook"`))
 				l[i] = string(forged)
 			}
 			return l

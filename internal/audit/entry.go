@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"guardproof/internal/detect/secrets"
@@ -25,16 +24,16 @@ const FormatVersion = 1
 
 // Entry is one decision. Append fills Version, Seq, Time and Hash.
 type Entry struct {
-	Version int       `json:"v,omitzero"`
-	Seq     uint64    `json:"seq,omitzero"`
-	Time    time.Time `json:"time,omitzero"`
+	Version int       `json:"v"`
+	Seq     uint64    `json:"seq"`
+	Time    time.Time `json:"time"`
 	Door    string    `json:"door"` // proxy, hook or serve
 	Session string    `json:"session,omitempty"`
 	Server  string    `json:"server,omitempty"`
 	Tool    string    `json:"tool,omitempty"`
 	Stage   string    `json:"stage"` // definition, call, result or request
 	result.Decision
-	Hash string `json:"hash,omitempty"`
+	Hash string `json:"hash"`
 }
 
 // The most bytes kept of a name and of a sentence.
@@ -43,18 +42,26 @@ const (
 	maxText = 1000
 )
 
-// fields returns what the caller gave, redacted, as the inside of a JSON object.
-func (e Entry) fields() ([]byte, error) {
-	e.Version, e.Seq, e.Time, e.Hash = 0, 0, time.Time{}, ""
-	for _, name := range []*string{&e.Session, &e.Server, &e.Tool, &e.Rule} {
-		*name = clean(*name, maxName)
+// fields returns what the caller gave, redacted, as JSON members that each
+// follow a comma. Reflection would cost a short-lived hook more than the write.
+func (e Entry) fields() []byte {
+	out := make([]byte, 0, 256)
+	for _, field := range [...]struct {
+		key, text string
+		always    bool
+	}{
+		{"door", e.Door, true}, {"session", clean(e.Session, maxName), false},
+		{"server", clean(e.Server, maxName), false}, {"tool", clean(e.Tool, maxName), false},
+		{"stage", e.Stage, true}, {"action", string(e.Action), true}, {"rule", clean(e.Rule, maxName), true},
+		{"class", string(e.Class), true}, {"category", string(e.Category), false},
+		{"reason", clean(e.Reason, maxText), false}, {"evidence", clean(e.Evidence, maxText), false},
+	} {
+		if field.always || field.text != "" {
+			out = append(append(append(out, `,"`...), field.key...), `":`...)
+			out, _ = jsontext.AppendQuote(out, field.text) // the error says only that invalid UTF-8 was replaced
+		}
 	}
-	e.Reason, e.Evidence = clean(e.Reason, maxText), clean(e.Evidence, maxText)
-	object, err := json.Marshal(&e, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil, err
-	}
-	return object[1 : len(object)-1], nil
+	return out
 }
 
 // clean redacts before it cuts, since half a secret is no longer recognised.
@@ -88,7 +95,7 @@ func (l link) opening(line []byte) []byte {
 // extend returns the line of the entry after l, and its link.
 func (l link) extend(now time.Time, fields []byte) ([]byte, link) {
 	line := l.opening(make([]byte, 0, len(fields)+sealLen+80))
-	line = append(now.UTC().AppendFormat(line, time.RFC3339Nano), `",`...)
+	line = append(now.UTC().AppendFormat(line, time.RFC3339Nano), '"')
 	line = append(line, fields...)
 	next := l.next(line)
 	return next.seal(line), next

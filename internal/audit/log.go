@@ -50,11 +50,7 @@ func Open(stateDir string) (*Log, error) {
 
 // Append records a decision, with secrets redacted and long text cut.
 func (l *Log) Append(e Entry) error {
-	fields, err := e.fields()
-	if err == nil {
-		err = l.append(fields)
-	}
-	if err != nil {
+	if err := l.append(e.fields()); err != nil {
 		return fmt.Errorf("cannot write the audit log: %w", err)
 	}
 	return nil
