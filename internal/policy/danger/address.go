@@ -74,9 +74,9 @@ func cutScheme(text string) (scheme, rest string) {
 	}
 	scheme, rest = strings.ToLower(text[:i]), text[i+1:]
 	switch {
-	case oneOf(scheme, "view-source", "jar", "blob", "jdbc") && !strings.HasPrefix(strings.ToLower(rest[:min(len(rest), i)]), scheme):
-		if inner, after, ok := strings.Cut(rest, "://"); ok {
-			return strings.ToLower(inner), after
+	case oneOf(scheme, "view-source", "jar", "blob", "jdbc"):
+		if inner, _, _ := strings.Cut(rest, ":"); !oneOf(strings.ToLower(inner), "view-source", "jar", "blob", "jdbc") {
+			return cutScheme(rest)
 		}
 	case oneOf(scheme, "file", "mailto", "data", "about"):
 		return scheme, rest
@@ -180,7 +180,7 @@ func isMetadata(host string) bool {
 		strings.HasPrefix(host, "instance-data.") && strings.HasSuffix(host, ".internal") {
 		return true
 	}
-	return (strings.ContainsAny(host, "0123456789")) && embedsMetadata(host)
+	return strings.ContainsAny(host, "0123456789") && embedsMetadata(host)
 }
 
 // embedsMetadata finds the address in a name that wildcard DNS would turn back

@@ -28,6 +28,9 @@ type siblings struct {
 }
 
 func (r *reader) value(v rawjson.Value, a argument) {
+	if r.budget < 0 {
+		return
+	}
 	switch v.Kind() {
 	case rawjson.Object:
 		r.object(v, a)
@@ -133,7 +136,7 @@ func (r *reader) asArgv(v rawjson.Value, a argument) []string {
 		break
 	}
 	argv := stringsOf(v)
-	if !certain && len(argv) > 1 && isKnown(argv[0]) && slices.ContainsFunc(argv[1:], func(s string) bool { return strings.Contains(s, " ") }) &&
+	if !certain && len(argv) > 1 && slices.ContainsFunc(argv[1:], func(s string) bool { return strings.Contains(s, " ") }) &&
 		!slices.ContainsFunc(argv[1:], func(s string) bool { return strings.HasPrefix(s, "-") }) && argv[0] != "echo" {
 		r.key = a.key
 		r.run(argv, "")
@@ -164,7 +167,7 @@ func hasContainer(array rawjson.Value) bool {
 
 // text judges one string by its role.
 func (r *reader) text(v rawjson.Value, a argument) {
-	if a.role == contentRole || a.role == patternRole || a.role == codeRole && !r.tool.mayExecute() {
+	if a.role == contentRole || a.role == patternRole || a.role == codeRole && !r.tool.mayExecute() && (a.key != "script" || a.folder != "") {
 		r.content(v, a)
 		return
 	}
@@ -184,7 +187,9 @@ func (r *reader) text(v rawjson.Value, a argument) {
 	case a.role == codeRole, v == a.stdin && r.tool.executes() && !a.command.Exists():
 		r.anyLanguage(text)
 	case v == a.stdin && a.command.Exists():
-		// Judged as the command's input.
+		if program, _, _ := strings.Cut(a.command.Text(), " "); !isKnown(program) {
+			r.maybeCommand(text) // a known program's input is judged with it
+		}
 	case a.role == pathRole || a.role == folderRole:
 		r.file(text, a)
 		r.maybeCommand(text)
@@ -198,6 +203,9 @@ func (r *reader) text(v rawjson.Value, a argument) {
 		r.maybeCommand(text)
 	default:
 		r.bare(text, a)
+		if word, _, _ := strings.Cut(text, " "); r.tool.executes() && word != text && !isCapitalised(word) && !a.command.Exists() {
+			r.anyLanguage(text)
+		}
 	}
 }
 

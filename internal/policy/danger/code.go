@@ -51,10 +51,19 @@ func (r *reader) anyLanguage(text string) {
 		r.giveUp()
 		return
 	}
-	// Another language's comments and strings must not be taken for commands.
-	if _, rest := parse(text); rest == "" && !strings.HasPrefix(text, "//") || startsAsCommand(text) {
+	stmts, rest := parse(text)
+	if rest == "" && !strings.HasPrefix(text, "//") || startsAsCommand(text) {
 		r.innerScript(text, "", nil)
+		return
 	}
+	// Most likely another language, but a shell would still run a part of it.
+	r.nested(len(text), func() {
+		foreign := r.foreign
+		r.foreign = true
+		r.statements(stmts, "")
+		r.roughly(rest)
+		r.foreign = foreign
+	})
 }
 
 // bracket is an open bracket in code, with the strings seen inside it so far.
@@ -106,7 +115,7 @@ func (r *reader) code(text string) {
 			for i+1 < len(text) && (isLetter(text[i+1]) || text[i+1] == '_' || text[i+1] >= '0' && text[i+1] <= '9') {
 				i++
 			}
-			name, receiver, latest = text[start:i+1], nil, latest[:len(latest):len(latest)]
+			name, receiver = text[start:i+1], nil
 			if start > 0 && text[start-1] == '.' {
 				receiver = latest
 			}
@@ -122,7 +131,7 @@ func (r *reader) code(text string) {
 				add(variables[name]...)
 			case joins && !strings.HasPrefix(next, "(") && !strings.HasPrefix(next, "."):
 				add(unknown)
-			case strings.HasPrefix(next, "+") || strings.HasPrefix(next, ",") && len(stack) > 1 && top.function != "":
+			case strings.HasPrefix(next, "+") || (strings.HasPrefix(next, ",") || strings.HasPrefix(next, ")")) && len(stack) > 1 && top.function != "":
 				add(unknown)
 			}
 		case c == '#' || c == '/' && strings.HasPrefix(text[i:], "//"):

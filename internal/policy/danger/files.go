@@ -156,7 +156,7 @@ func (r *reader) copy(c invocation) string {
 		name := path.Base(strings.ReplaceAll(source, `\`, "/"))
 		if name == "*" || c.name == "rsync" && strings.HasSuffix(source, "/") {
 			r.touch(target, write|descend)
-		} else if !isGlob(name) {
+		} else if isFile := path.Ext(strings.TrimLeft(path.Base(target), ".")) != ""; !isGlob(name) && !isFile {
 			r.touch(target+"/"+name, write|how&descend)
 		}
 	}

@@ -28,12 +28,13 @@ const (
 
 // touch judges one access to a path, spelt in any way.
 func (r *reader) touch(name string, how access) {
-	if how == 0 || name == "" || !r.spend(len(r.dir)) {
+	if how == 0 || name == "" || !r.spend((len(r.dir)+len(name))/8) {
 		return
 	}
 	full := r.absolute(name)
-	r.judgePath(path.Clean(full), name, how)
-	if how&read != 0 && strings.Contains(name, unknown) {
+	r.judgePath(clean(full), name, how)
+	if how&read != 0 && strings.Contains(full, unknown) {
+		r.judgePath(path.Clean(full), name, read) // enough of ".." reaches the root from anywhere
 		// An unset variable in the middle of a name expands to nothing.
 		if plain := strings.ReplaceAll(full, unknown, ""); strings.Count(plain, "//") == strings.Count(full, "//") && !strings.HasSuffix(plain, "/") {
 			r.judgePath(path.Clean(plain), name, read)
@@ -213,6 +214,17 @@ func (r *reader) throughProc(full string) string {
 		}
 	}
 	return "/" + strings.Join(parts, "/")
+}
+
+// clean is path.Clean, except that the parent of an unknown folder is unknown.
+func clean(full string) string {
+	if i := strings.LastIndex(full, unknown); i >= 0 && strings.Contains(full[i:], "..") {
+		_, rest, _ := strings.Cut(full[i:], "/")
+		if rest = path.Clean(rest); rest == ".." || strings.HasPrefix(rest, "../") {
+			return path.Join("/"+unknown, path.Clean("/"+rest))
+		}
+	}
+	return path.Clean(full)
 }
 
 // rooted cleans a path that the system gave, and drops its drive letter.

@@ -24,7 +24,7 @@ func (r *reader) run(argv []string, stdin string) (stdout string) {
 	}
 	if judge := programOf(c.name); judge != nil {
 		stdout = judge(r, c)
-	} else if !r.doubtful {
+	} else if !r.doubtful && !r.foreign {
 		stdout = r.otherProgram(c)
 	}
 	r.doing = outer

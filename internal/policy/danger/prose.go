@@ -9,7 +9,7 @@ import (
 
 // maybeCommand judges text that nothing says is a command, if it starts as one.
 func (r *reader) maybeCommand(text string) {
-	if !startsAsCommand(text) {
+	if len(text) > maxScript || !startsAsCommand(text) || strings.Contains(text, "\n```") {
 		return
 	}
 	r.doubtful = true
@@ -22,8 +22,11 @@ func startsAsCommand(text string) bool {
 		_, text, _ = strings.Cut(text, "\n")
 		return text != ""
 	}
-	if len(text) > maxScript {
-		return false
+	// A comment is followed by its command, a heading by a blank line.
+	for strings.HasPrefix(text, "# ") {
+		if _, text, _ = strings.Cut(text, "\n"); strings.HasPrefix(text, "\n") || strings.HasPrefix(text, "\r") {
+			return false
+		}
 	}
 	head := text[:min(len(text), 256)]
 	end := strings.IndexAny(head, " \t\n;|&<>")

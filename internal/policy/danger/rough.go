@@ -4,7 +4,7 @@ import "strings"
 
 // isWindowsCommand reports whether backslashes in a command separate folders.
 func isWindowsCommand(text string) bool {
-	return (strings.Contains(text, `\`) && containsAny(text, `:\`, `%\`, `~\`, `.\`, `\.`, `HOME\`) ||
+	return (strings.Contains(text, `\`) && containsAny(text, `:\`, `%\`, `~\`, `.\`, `HOME\`, "-Content ", "-Item ", "Out-File ", "type .", "del .") ||
 		strings.Contains(text, "$") && containsAny(text, "$env:", "$Env:", "$ENV:", "$home")) &&
 		!containsAny(text, "<<", `\"`, `\'`, "@'\n", "@\"\n")
 }

@@ -1,9 +1,7 @@
 package danger
 
 import (
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -48,6 +46,7 @@ type scope struct {
 	files     map[string]string // what the call itself has written, by path
 
 	doubtful  bool // the text may be prose
+	foreign   bool // the text may be in another language
 	branches  int  // enclosing code that may not run
 	forks     int  // enclosing pipes and background jobs
 	treeDepth int
@@ -172,34 +171,7 @@ func (r *reader) statement(s *syntax.Stmt, stdin string) (stdout string) {
 	if s.Background {
 		r.forks++
 	}
-	var saved []string
-	socket := false
-	for _, redirect := range s.Redirs {
-		target := r.word(redirect.Word)
-		switch redirect.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			stdin = r.document(redirect)
-		case syntax.WordHdoc:
-			stdin = target
-		case syntax.DplIn, syntax.DplOut:
-			if _, err := strconv.Atoi(target); err == nil || target == "-" {
-				socket = socket || r.variables["&"+target] != ""
-				break
-			}
-			fallthrough
-		default:
-			if r.redirect(redirect, target) {
-				socket = true
-			} else if redirect.Op == syntax.RdrIn {
-				stdin = r.contentOf(target) + passOn(target)
-			} else if redirect.N == nil || redirect.N.Value == "1" {
-				saved = append(saved, target)
-			}
-		}
-	}
-	if socket {
-		stdin = untrusted
-	}
+	stdin, saved := r.redirects(s.Redirs, stdin)
 	stdout = r.command(s.Cmd, stdin)
 	for _, name := range saved {
 		r.save(name, stdout)
@@ -209,51 +181,6 @@ func (r *reader) statement(s *syntax.Stmt, stdin string) (stdout string) {
 	}
 	r.treeDepth--
 	return stdout
-}
-
-// redirect judges a redirection, and reports whether it opens a connection to another machine.
-func (r *reader) redirect(redirect *syntax.Redirect, target string) bool {
-	if strings.HasPrefix(target, "/dev/tcp/") || strings.HasPrefix(target, "/dev/udp/") {
-		remote := r.contact(target[len("/dev/tcp/"):]) != ""
-		r.Sends = r.Sends || remote && redirect.Op != syntax.RdrIn
-		if remote && redirect.N != nil {
-			r.set("&"+redirect.N.Value, untrusted)
-		}
-		return remote
-	}
-	switch {
-	case target == "/dev/null":
-	case redirect.Op == syntax.RdrIn:
-		r.touch(target, read)
-	case redirect.Op == syntax.RdrInOut:
-		r.touch(target, read|write)
-	default:
-		r.touch(target, write)
-	}
-	return false
-}
-
-// save remembers what a file now holds, in case the same call goes on to run it.
-func (r *reader) save(name, text string) {
-	if text == "" || text == unknown || name == "/dev/null" || !r.spend(len(r.dir)) {
-		return
-	}
-	if r.files == nil {
-		r.files = map[string]string{}
-	}
-	// Appending or replacing, the earlier text may still be what runs.
-	name = path.Clean(r.absolute(name))
-	if earlier := r.files[name]; len(earlier) < maxPath {
-		text = earlier + text
-	}
-	r.files[name] = text
-}
-
-func (r *reader) contentOf(name string) string {
-	if r.files == nil || !r.spend(len(r.dir)) {
-		return ""
-	}
-	return r.files[path.Clean(r.absolute(name))]
 }
 
 func (r *reader) command(cmd syntax.Command, stdin string) (stdout string) {
@@ -428,7 +355,7 @@ func (r *reader) callFunction(argv []string, stdin string) {
 }
 
 func (r *reader) changeDir(name string) {
-	r.dir = path.Clean(r.absolute(name))
+	r.dir = clean(r.absolute(name))
 	if len(r.dir) > maxPath {
 		r.dir = "/" + unknown
 	}

@@ -313,6 +313,9 @@ func unbackslashed(text string, quoted bool) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
+	if text == `\` && !quoted {
+		return "" // continues a line that is not there
+	}
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
