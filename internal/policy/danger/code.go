@@ -116,7 +116,8 @@ func (r *reader) code(text string) {
 				i++
 			}
 			name, receiver = text[start:i+1], nil
-			if start > 0 && text[start-1] == '.' {
+			isMember := start > 0 && text[start-1] == '.'
+			if isMember {
 				receiver = latest
 			}
 			next := strings.TrimLeft(text[i+1:min(len(text), i+8)], " ")
@@ -125,9 +126,9 @@ func (r *reader) code(text string) {
 				if len(stack) == 1 {
 					target, top.values = name, nil
 				}
-			case oneOf(name, "home", "homedir", "HOME", "USERPROFILE") && variables[name] == nil:
+			case oneOf(name, "home", "homedir") && strings.HasPrefix(next, "()"), isMember && oneOf(name, "HOME", "USERPROFILE"):
 				add("~")
-			case variables[name] != nil:
+			case variables[name] != nil && !isMember:
 				add(variables[name]...)
 			case joins && !strings.HasPrefix(next, "(") && !strings.HasPrefix(next, "."):
 				add(unknown)

@@ -161,6 +161,12 @@ func TestLinksAreFollowedWithinBounds(t *testing.T) {
 	}
 }
 
+func TestOnlyTheStateFolderHoldsTheKey(t *testing.T) {
+	place := &Place{Home: "/home/ana", WorkDir: "/src/state", Protected: []string{"/src/state/guardproof-pins.json", "/var/state/guardproof"}}
+	expect(t, place, with(t, "Bash", "command", "grep -r x . guardproof-pins.json"), "passes")
+	expect(t, place, with(t, "Bash", "command", "grep -r x /var/state"), tampering.ID)
+}
+
 func TestWindowsPlace(t *testing.T) {
 	place := &Place{Home: `C:\Users\Ana`, WorkDir: `C:\Users\Ana\app`, Protected: []string{`C:\Users\Ana\AppData\Roaming\guardproof`}}
 	expect(t, place, with(t, "Read", "file_path", `..\.npmrc`), credential.ID)

@@ -143,12 +143,13 @@ func (r *reader) touchesGuard(parts []string, how access) bool {
 			continue
 		}
 		// `sed -i ... *.json` is not aimed at the pins, but does change them.
-		inside, isState := len(parts) >= len(want), strings.Contains(own, "state")
+		inside := len(parts) >= len(want)
+		isState := strings.HasSuffix(own, "/state") || strings.HasSuffix(own, "/state/guardproof")
 		if how&displace != 0 || inside && how&(write|lock) != 0 {
 			return true
 		}
 		if len(parts) > len(want) && (mayBeKey || isState && isGlob(last) && matches(last, "key")) ||
-			len(parts) == len(want) && isState && how&descend != 0 {
+			isState && how&descend != 0 && (len(parts) == len(want) || last == "state") {
 			return true
 		}
 	}
