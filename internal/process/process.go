@@ -44,6 +44,10 @@ const drainTime = 200 * time.Millisecond
 
 // Start runs a program. The caller must Stop it.
 func Start(spec Spec) (*Process, error) {
+	// The system would blame the command for a missing folder.
+	if info, err := os.Stat(spec.Dir); spec.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, hint.With(fmt.Errorf("did not start: there is no folder %s to run in", spec.Dir), "create it, or correct the working folder in its entry")
+	}
 	path, err := LookPath(spec.Command, spec.Dir, spec.Env)
 	if err != nil {
 		return nil, err
@@ -65,14 +69,37 @@ func Start(spec Spec) (*Process, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("did not start: %w", err), stdout.Close())
 	}
-	p := &Process{Stdin: stdin, Stdout: stdout, stdout: stdout, group: group, exited: make(chan struct{})}
+	p := &Process{Stdin: stdin, stdout: stdout, group: group, exited: make(chan struct{})}
+	p.Stdout = output{stdout, p.exited}
 	go func() {
 		_ = cmd.Wait() // the state says all that the error would
 		p.state = cmd.ProcessState
-		group.kill() // a descendant holding stdout open would hide the exit
+		group.kill()                           // a descendant holding stdout open would hide the exit
+		_ = stdout.SetReadDeadline(time.Now()) // wakes a reader
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// output is a program's stdout. It ends once the program has exited and the
+// pipe is quiet, even if a descendant that left the group holds it open.
+type output struct {
+	pipe   *os.File
+	exited <-chan struct{}
+}
+
+func (o output) Read(into []byte) (int, error) {
+	n, err := o.pipe.Read(into)
+	if !errors.Is(err, os.ErrDeadlineExceeded) {
+		return n, err
+	}
+	// Each read gets its own time, so that a slow reader loses nothing.
+	<-o.exited
+	_ = o.pipe.SetReadDeadline(time.Now().Add(drainTime))
+	if n, err = o.pipe.Read(into); errors.Is(err, os.ErrDeadlineExceeded) {
+		err = io.EOF
+	}
+	return n, err
 }
 
 // Wait returns how the program ended, or nil if it is still running after
@@ -125,10 +152,14 @@ func LookPath(command, dir string, env []string) (string, error) {
 			return path, nil
 		}
 	}
+	cause, next := errors.Unwrap(err), "check that "+command+" exists and is executable"
 	if bare {
-		return "", hint.With(fmt.Errorf("did not start: %s is not on PATH", command), "install %s, or give its full path", command)
+		cause, next = errors.New(command+" is not on PATH"), "install "+command+", or give its full path"
 	}
-	return "", hint.With(fmt.Errorf("did not start: %w", errors.Unwrap(err)), "check that %s exists and is executable", command)
+	if strings.Contains(command, " ") {
+		next = "no shell splits a command, so give its arguments separately; or " + next
+	}
+	return "", hint.With(fmt.Errorf("did not start: %w", cause), "%s", next)
 }
 
 func lookup(env []string, name string) (value string) {
