@@ -4,7 +4,7 @@ package credential
 
 import (
 	"maps"
-	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,67 +40,87 @@ func Of(e mcp.Endpoint) (all []Value) {
 }
 
 func setting(name, value, location string) []Value {
-	if References(value) != "" {
-		return inText(value, location) // what it expands to is added once it is known
-	}
 	secret := secrets.IsSecretName(name) && !isPath(value)
-	all := []Value{{name, value, location, secret}}
-	if _, token, ok := strings.Cut(value, " "); ok && secret && !strings.Contains(token, " ") {
+	all := Value{name, value, location, secret}.writtenOut()
+	if _, token, ok := strings.Cut(value, " "); ok && secret && !strings.Contains(token, " ") && References(value) == "" {
 		all = append(all, Value{name, token, location, true}) // "Bearer TOKEN"
 	}
 	return append(all, inText(value, location)...)
 }
 
-func inArgument(previous, arg, location string) []Value {
-	flag := strings.TrimLeft(previous, "-")
-	if flag == previous || strings.Contains(flag, "=") || strings.HasPrefix(arg, "-") {
-		flag = ""
-		if name, value, ok := strings.Cut(arg, "="); ok && !strings.ContainsAny(name, " /") {
-			flag, arg = strings.TrimLeft(name, "-"), value
-		}
+var variableDefault = regexp.MustCompile(`\$\{\w+:-([^{}]+)\}`)
+
+// writtenOut returns c, or if it refers to variables, their defaults. What they
+// expand to is added once it is known.
+func (c Value) writtenOut() (all []Value) {
+	if References(c.Text) == "" {
+		return []Value{c}
 	}
+	for _, m := range variableDefault.FindAllStringSubmatch(c.Text, -1) {
+		all = append(all, Value{c.Name, m[1], c.Location, c.Secret && !isPath(m[1])})
+	}
+	return all
+}
+
+// assignment fits --flag=value and NAME=value, but not a line of code that
+// starts with one: the rest of that must stay in sight and under its pin.
+var assignment = regexp.MustCompile(`(?s)^-+([\w.-]+)=(.*)$|^([\w.-]+)=([^\s;]*)$`)
+
+// nameArgument returns the flag or variable that an argument gives a value to, if any.
+func nameArgument(previous, arg string) (name, value string) {
+	takesValue := strings.HasPrefix(previous, "-") && !strings.HasPrefix(previous, "--no-") && !strings.Contains(previous, "=")
+	if name = strings.TrimLeft(previous, "-"); takesValue && name != "" && !strings.HasPrefix(arg, "-") {
+		return name, arg
+	}
+	if m := assignment.FindStringSubmatch(arg); m != nil {
+		return m[1] + m[3], m[2] + m[4]
+	}
+	return "", arg
+}
+
+func inArgument(previous, arg, location string) []Value {
+	flag, arg := nameArgument(previous, arg)
 	switch {
-	case flag == "header" || flag == "H":
-		name, value, _ := strings.Cut(arg, ":")
-		return setting(name, strings.TrimSpace(value), location)
+	case flag == "header" || flag == "headers" || flag == "H":
+		if name, value, ok := strings.Cut(arg, ":"); ok {
+			return setting(name, strings.TrimSpace(value), location)
+		}
 	case flag == "env" || flag == "e":
-		if name, value, ok := strings.Cut(arg, "="); ok {
+		// To node, -e is code.
+		if name, value, ok := strings.Cut(arg, "="); ok && (isVariableName(name) || assignment.MatchString(arg)) {
 			return setting(name, value, location)
 		}
-	case flag == "key" || secrets.IsSecretName(flag):
+	case flag == "user" || flag == "u":
+		if _, password, ok := strings.Cut(arg, ":"); ok && !strings.ContainsAny(password, `/\`) && !isNumber(password) {
+			return Value{"password", password, location, false}.writtenOut() // it may be a container's group
+		}
+	case isSecretKey(flag), len(flag) > 1 && isVariableName(flag): // the latter as in `env NAME=value server`
 		return setting(flag, arg, location)
-	case looksRandom(arg):
+	case mayNameSecret.MatchString(flag) && len(arg) >= 8 && !isPath(arg):
+		return append(Value{flag, arg, location, false}.writtenOut(), inText(arg, location)...)
+	case flag != "" && assignment.MatchString(arg) && !looksRandom(arg): // as in `env -i NAME=value`
+		return inArgument("", arg, location)
+	}
+	if looksRandom(arg) {
 		return []Value{{"argument", arg, location, false}}
 	}
 	return inText(arg, location)
 }
 
-// inText finds credentials by their shape, and in the parts of a URL.
+// mayNameSecret fits flags that take a credential in one program and a mode in another.
+var mayNameSecret = regexp.MustCompile(`(?i)((^|[-_])(pat|auth|pw)|bearer)$`)
+
+// isSecretKey is true of a flag or query parameter that holds a secret.
+func isSecretKey(name string) bool { return name == "key" || secrets.IsSecretName(name) }
+
+func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" }
+
+// inText finds credentials by their shape, and in the parts of an address.
 func inText(text, location string) (all []Value) {
 	for _, m := range secrets.Find(text) {
 		all = append(all, Value{m.Kind, text[m.Start:m.End], location, true})
 	}
-	u, err := url.Parse(text)
-	if err != nil || u.Host == "" {
-		return all
-	}
-	if password, ok := u.User.Password(); ok {
-		all = append(all, Value{"password", password, location, true})
-	} else if u.User != nil {
-		all = append(all, Value{"user", u.User.Username(), location, looksRandom(u.User.Username())})
-	}
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		name, raw, _ := strings.Cut(pair, "=")
-		decoded, _ := url.QueryUnescape(raw)
-		secret := name == "key" || secrets.IsSecretName(name)
-		all = append(all, Value{name, raw, location, secret}, Value{name, decoded, location, secret})
-	}
-	for segment := range strings.SplitSeq(u.Path, "/") {
-		if looksRandom(segment) {
-			all = append(all, Value{"url", segment, location, false})
-		}
-	}
-	return slices.DeleteFunc(all, func(c Value) bool { return References(c.Text) != "" })
+	return append(all, inAddress(text, location)...)
 }
 
 // looksRandom is true of a long word that keeps switching between letters and

@@ -14,36 +14,54 @@ type Redactor struct{ scrubber *secrets.Scrubber }
 
 // NewRedactor removes the values in lists. The last list to hold a value names it.
 func NewRedactor(lists ...[]Value) *Redactor {
-	labels := map[string]string{} // by value; a later list names it better
-	for _, list := range lists {
-		for _, c := range slices.Backward(list) {
-			if c.private() {
-				labels[c.Text] = c.Name
-			}
+	byLabel, added := map[string]string{}, map[string]bool{}
+	add := func(label, text string) {
+		if added[text] {
+			return
 		}
+		for byLabel[label] != "" {
+			label += "'"
+		}
+		byLabel[label], added[text] = text, true
 	}
-	values := map[string]string{}
+	var distinctive []Value
 	for _, list := range slices.Backward(lists) {
 		for _, c := range list {
-			if label, pending := labels[c.Text]; pending {
-				for values[label] != "" {
-					label += "'"
-				}
-				values[label] = c.Text
-				delete(labels, c.Text)
+			if !c.private() {
+				continue
+			}
+			add(c.Name, c.Text)
+			if len(c.Text) >= 12 || len(c.Text) >= 8 && c.Secret {
+				distinctive = append(distinctive, c)
 			}
 		}
 	}
-	return &Redactor{secrets.NewScrubber(values)}
+	// Servers change the case of what they repeat: a host name, a key, a heading.
+	for _, c := range distinctive {
+		add(c.Name, strings.ToLower(c.Text))
+		add(c.Name, strings.ToUpper(c.Text))
+	}
+	return &Redactor{secrets.NewScrubber(byLabel)}
+}
+
+// known finds the configured values, without the marks that keep their labels apart.
+func (r *Redactor) known(text string) []secrets.Match {
+	matches := r.scrubber.Spans(text)
+	for i := range matches {
+		matches[i].Kind = strings.TrimRight(matches[i].Kind, "'")
+	}
+	return matches
 }
 
 // Text removes every secret.
-func (r *Redactor) Text(text string) string { return secrets.Redact(r.scrubber.Scrub(text)) }
+func (r *Redactor) Text(text string) string {
+	return secrets.Redact(secrets.Replace(text, r.known(text)))
+}
 
 // Pinned is narrower than Text: a value that is merely random stays, so that
 // a pin still notices it changing.
 func (r *Redactor) Pinned(text string) string {
-	text = r.scrubber.Scrub(text)
+	text = secrets.Replace(text, r.known(text))
 	return secrets.Replace(text, slices.DeleteFunc(secrets.Find(text), func(m secrets.Match) bool { return m.Class != secrets.Vendor }))
 }
 
@@ -53,7 +71,7 @@ func (r *Redactor) Excerpt(text string, from, start, end, to int) (string, [2]in
 	const margin = 4096
 	offset := max(from-margin, 0)
 	window := text[offset:min(to+margin, len(text))]
-	hidden := secrets.Merge(r.scrubber.Spans(window), secrets.Find(window))
+	hidden := secrets.Merge(r.known(window), secrets.Find(window))
 
 	var out strings.Builder
 	at := from - offset
