@@ -17,15 +17,24 @@ func ReadJSON(path string, limit int64) (rawjson.Value, error) {
 		return rawjson.Value{}, err
 	}
 	doc, err := rawjson.ParseLoose(text)
+	jsoncLine := 0
 	// hujson is several times slower and has no bound on depth, so it sees
 	// only the files that need it and that cannot exhaust the stack.
 	if err != nil && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) < 1<<19 {
 		if standard, jsoncErr := hujson.Standardize(append(text, '\n')); jsoncErr == nil {
 			doc, err = rawjson.ParseLoose(standard)
+		} else {
+			// Only its line is taken, as the rest may quote a secret.
+			_, _ = fmt.Sscanf(jsoncErr.Error(), "hujson: line %d", &jsoncLine)
 		}
 	}
 	if syntax, ok := errors.AsType[*rawjson.Error](err); ok {
-		return doc, fmt.Errorf("%s:%d: not valid JSON: %w", path, Line(text, syntax.Offset), err)
+		line := Line(text, syntax.Offset)
+		if jsoncLine = min(jsoncLine, Line(text, len(text))); jsoncLine > line && !errors.Is(err, rawjson.ErrTooDeep) {
+			// What came before was only a comment or a trailing comma.
+			line, err = jsoncLine, &rawjson.Error{Cause: errors.New("syntax error")}
+		}
+		return doc, fmt.Errorf("%s:%d: not valid JSON: %w", path, line, err)
 	}
 	return doc, nil
 }
