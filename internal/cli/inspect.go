@@ -60,6 +60,9 @@ client on this machine.`,
 		if len(headers) > 0 && o.URL == "" {
 			return hint.With(errors.New("--header needs --url"), "a configured server takes its headers from its config")
 		}
+		if o.Name != "" && o.URL == "" && len(o.Command) == 0 {
+			return hint.With(errors.New("--name needs --url or a command"), "to choose among configured servers, use --server")
+		}
 		if (len(o.Ignore) > 0) != (strings.TrimSpace(o.IgnoreReason) != "") {
 			return errors.New("--ignore and --reason go together")
 		}
@@ -75,7 +78,13 @@ client on this machine.`,
 		o.PinsRequired, o.PinsPath = o.PinsPath != "", cmp.Or(o.PinsPath, pin.FileName)
 		o.Consent = consent(cmd.Context(), yes)
 		var waiting progress
-		o.Progress = func(names []string) { waiting.set("waiting for " + strings.Join(names, ", ")) }
+		o.Progress = func(names []string) {
+			if len(names) == 0 {
+				waiting.set("comparing")
+			} else {
+				waiting.set("waiting for " + strings.Join(names, ", "))
+			}
+		}
 		r, err := inspect.Run(cmd.Context(), o)
 		if waiting.stop(); err != nil {
 			return err

@@ -91,13 +91,16 @@ func (t *target) checkListing(inventory bool) {
 		})
 	}
 	wg.Wait()
-	seen := make(map[[2]string]bool, len(all))
+	count := make(map[[2]string]int, len(all))
 	for i := range all {
 		d := &all[i]
-		if key := [2]string{d.subject, d.name}; !seen[key] {
-			seen[key] = true
-		} else if d.subject == "tool" || d.subject == "prompt" {
-			d.report(&duplicateName, "/name", d.name)
+		if key := [2]string{d.subject, d.name}; d.subject == "tool" || d.subject == "prompt" {
+			if count[key]++; count[key] == 2 {
+				d.report(&duplicateName, "/name", d.name)
+			}
+			if t.Err == nil && d.value.Get("name").Text() == "" {
+				d.err = cmp.Or(d.err, fmt.Errorf("%s %s has no name", d.subject, d.name))
+			}
 		}
 		t.findings, t.Err = append(t.findings, d.findings...), cmp.Or(t.Err, d.err)
 	}
@@ -106,7 +109,7 @@ func (t *target) checkListing(inventory bool) {
 func (d *definition) checkText(scope *detect.Scope) {
 	matches, err := scope.Scan(d.forDetector())
 	if err != nil {
-		d.err = fmt.Errorf("%s %.80q could not be checked: %w", d.subject, d.name, err)
+		d.err = fmt.Errorf("%s %.80q could not be checked: %w", d.subject, d.target.redactor.Text(d.name), err)
 	}
 	// One finding stands for all of a rule's matches in one string.
 	slices.SortStableFunc(matches, func(a, b detect.Match) int { return cmp.Compare(b.Severity, a.Severity) })

@@ -4,16 +4,22 @@ import (
 	"strings"
 
 	"guardproof/internal/detect"
+	"guardproof/internal/mcp"
 	"guardproof/internal/pin"
 	"guardproof/internal/result"
 )
 
+// snapshot is taken once, after the server has been read.
 func (t *target) snapshot() pin.Snapshot {
-	snapshot := pin.Take(t.listing, t.redactor.Pinned)
-	if t.origin == toolFile {
-		snapshot.Scope = pin.ToolsOnly
+	if t.taken == nil {
+		listing, scope := t.listing, pin.Whole
+		if t.origin == toolFile {
+			listing, scope = mcp.Listing{Tools: listing.Tools}, pin.ToolsOnly
+		}
+		t.taken = new(pin.Take(listing, t.redactor.Pinned))
+		t.taken.Scope = scope
 	}
-	return snapshot
+	return *t.taken
 }
 
 // checkDrift reports every difference from the server's pin. configPinned says

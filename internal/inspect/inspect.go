@@ -66,7 +66,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := o.collect(o.System)
+	found, err := o.collectUntil(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +87,23 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	r.conclude(found)
 	return r, nil
+}
+
+// collectUntil gives up when ctx ends, as reading a pipe or a terminal may never.
+func (o Options) collectUntil(ctx context.Context) (inventory, error) {
+	var found inventory
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		found, err = o.collect(o.System)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return found, err
+	case <-ctx.Done():
+		return inventory{}, context.Cause(ctx)
+	}
 }
 
 // wantsInventory reports whether info findings could be shown or counted.
@@ -142,7 +159,8 @@ func (r *Report) conclude(found inventory) {
 				crosses = !t.approved // however small, a change was not reviewed
 			}
 			failed = failed || crosses && !o.FailOn.Never
-			if f.Severity < o.MinSeverity {
+			// A change that fails the run always shows its diff.
+			if f.Severity < o.MinSeverity && (f.Category != result.DefinitionDrift || !crosses) {
 				r.Hidden++
 				continue
 			}

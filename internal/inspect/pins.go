@@ -34,6 +34,9 @@ func loadPins(o Options) (*pins, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := os.Stat(filepath.Dir(o.PinsPath)); err != nil && o.writesPins() {
+		return nil, fmt.Errorf("cannot write %s: its folder does not exist", o.PinsPath)
+	}
 	if file.Imported && o.writesPins() {
 		// MCP-GuardBench's file is left as it is, and its pins move to ours.
 		o.PinsPath = filepath.Join(filepath.Dir(o.PinsPath), pin.FileName)
@@ -114,7 +117,10 @@ func (p *pins) addIgnores(targets []*target) error {
 		for _, t := range targets {
 			if i := slices.IndexFunc(t.findings, func(f result.Finding) bool { return f.ID == id }); i >= 0 {
 				f := t.findings[i]
-				ignore = &pin.Ignore{FindingID: id, RuleID: f.RuleID, ServerName: f.ServerName, ToolName: f.ToolName, Reason: t.redactor.Text(p.options.IgnoreReason)}
+				ignore = &pin.Ignore{
+					FindingID: id, RuleID: f.RuleID, ServerName: f.ServerName, Config: p.configName(t.section()),
+					ToolName: f.ToolName, Reason: t.redactor.Text(p.options.IgnoreReason),
+				}
 			}
 		}
 		if ignore == nil {
@@ -126,18 +132,31 @@ func (p *pins) addIgnores(targets []*target) error {
 	return nil
 }
 
-// lapsed returns the ignores whose finding a fully read server no longer has.
+// lapsed returns the ignores whose finding this run would have raised, were it
+// still there.
 func (p *pins) lapsed(targets []*target) (lapsed []pin.Ignore) {
-	for _, ignore := range p.Ignores {
-		read, stands := false, false
-		for _, t := range targets {
-			if t.Name == ignore.ServerName {
-				read = true
-				stands = stands || !t.complete() || slices.ContainsFunc(t.findings, func(f result.Finding) bool { return f.ID == ignore.FindingID })
-			}
+	if len(p.Ignores) == 0 {
+		return nil
+	}
+	raised, read := map[string]bool{}, map[[2]string]bool{}
+	allRead := len(p.options.Only) == 0
+	for _, t := range targets {
+		for _, f := range t.findings {
+			raised[f.ID] = true
 		}
-		rule := ruleByID(ignore.RuleID)
-		if read && !stands && (rule == nil || rule.Severity > result.Info || p.options.wantsInventory()) {
+		read[[2]string{t.Name, p.configName(t.section())}] = t.complete()
+		allRead = allRead && (t.complete() || t.Off != "")
+	}
+	for _, other := range p.Pins {
+		allRead = allRead && read[[2]string{other.Name, other.Config}]
+	}
+	for _, ignore := range p.Ignores {
+		checked := read[[2]string{ignore.ServerName, ignore.Config}]
+		if rule := ruleByID(ignore.RuleID); rule != nil {
+			comparesServers := rule.Category == result.Shadowing || rule.ID == toxicCombination.ID
+			checked = checked && (allRead || !comparesServers) && (rule.Severity > result.Info || p.options.wantsInventory())
+		}
+		if checked && !raised[ignore.FindingID] {
 			lapsed = append(lapsed, ignore)
 		}
 	}
@@ -171,7 +190,9 @@ func (p *pins) approve(t *target, lapsed []pin.Ignore) bool {
 		return false
 	}
 	p.Approve(pin.Pin{Name: t.Name, Config: config, Launch: t.launch, Snapshot: t.snapshot()})
-	p.Ignores = slices.DeleteFunc(p.Ignores, func(ignore pin.Ignore) bool { return ignore.ServerName == t.Name && slices.Contains(lapsed, ignore) })
+	p.Ignores = slices.DeleteFunc(p.Ignores, func(ignore pin.Ignore) bool {
+		return ignore.ServerName == t.Name && ignore.Config == config && slices.Contains(lapsed, ignore)
+	})
 	t.approved, t.pinStatus = true, PinMatches
 	// Being new is what the user asked to change, not something to report.
 	t.findings = slices.DeleteFunc(t.findings, func(f result.Finding) bool { return f.RuleID == serverAdded.ID })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +54,9 @@ func (s Sources) collect(sys clients.System) (inventory, error) {
 	found := inventory{declared: map[section][]string{}}
 	for _, name := range s.Configs {
 		config, err := clients.Load(sys, name)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) && filepath.Ext(name) == "" {
+			return found, hint.With(err, "an argument is a config file; a server's command goes after --")
+		} else if err != nil {
 			return found, err
 		}
 		found.searched = append(found.searched, name)
@@ -125,8 +128,14 @@ func (found *inventory) addToolFile(sys clients.System, name string) error {
 		return err
 	}
 	holder := cmp.Or(doc.Get("result"), doc)
-	list := cmp.Or(holder.Get("tools"), holder)
-	t.listing.Tools = slices.Collect(list.Items())
+	// A saved server may hold more than tools, and none of it may pass unread.
+	t.listing = mcp.Listing{
+		Greeting:  mcp.Greeting{Instructions: holder.Get("instructions")},
+		Tools:     slices.Collect(cmp.Or(holder.Get("tools"), holder).Items()),
+		Prompts:   slices.Collect(holder.Get("prompts").Items()),
+		Resources: slices.Collect(holder.Get("resources").Items()),
+		Templates: slices.Collect(holder.Get("resourceTemplates").Items()),
+	}
 	t.newlines = sync.OnceValue(func() (offsets []int) {
 		for i, c := range doc.Document() {
 			if c == '\n' {
@@ -140,6 +149,11 @@ func (found *inventory) addToolFile(sys clients.System, name string) error {
 	switch {
 	case repeatsResult || repeatsTools:
 		t.Err = errors.New(`"result" or "tools" is repeated or in another letter case`)
+	case len(t.listing.Tools) > mcp.MaxDefinitions:
+		t.listing.Tools = t.listing.Tools[:mcp.MaxDefinitions]
+		t.Err = hint.With(fmt.Errorf("the file holds more than the limit of %d tools", mcp.MaxDefinitions), "split it")
+	case t.listing.Tools == nil && holder.Get("mcpServers").Exists():
+		t.Err = hint.With(errors.New("the file is a config, not a tool list"), "name it without --tools-json")
 	case !slices.ContainsFunc(t.listing.Tools, func(tool rawjson.Value) bool { return tool.Get("name").Exists() }):
 		t.Err = hint.With(errors.New("the file holds no tools"), `it must be a list of named tools, an object with "tools", or a tools/list reply`)
 	case holder.Get("nextCursor").Exists():

@@ -52,6 +52,7 @@ type target struct {
 	listing  mcp.Listing
 	newlines func() []int // their offsets in the tool file
 	output   tail
+	taken    *pin.Snapshot
 
 	can       []capability.Set // of each tool
 	findings  []result.Finding

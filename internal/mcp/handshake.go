@@ -71,7 +71,8 @@ func (s *Session) Open(patience time.Duration) (Greeting, error) {
 		if !isRefusal(a.err) {
 			return Greeting{}, cmp.Or(failure, a.err)
 		}
-		if !a.stateless || failure == nil || !isUnknownMethod(a.err) {
+		// That an older server does not know server/discover explains nothing.
+		if !a.stateless || !isUnknownMethod(a.err) {
 			failure = a.err
 		}
 		if discover.Stop() {

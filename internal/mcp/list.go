@@ -59,15 +59,17 @@ func (s *Session) Pages(method, member string) (items []rawjson.Value, err error
 			return items, err
 		}
 		list := page.Get(member)
-		items = slices.AppendSeq(items, list.Items())
+		for item := range list.Items() {
+			if len(items) == MaxDefinitions {
+				return items, fmt.Errorf("%s holds more than the limit of %d entries", method, MaxDefinitions)
+			}
+			items = append(items, item)
+		}
 		if key, clash := page.Clash(member, "nextCursor"); clash {
 			return items, fmt.Errorf("%s: %w", method, AmbiguousKey(key))
 		}
 		if list.Kind() != rawjson.Array && list.Kind() != rawjson.Null {
 			return items, fmt.Errorf("answered %s without a %q list", method, member)
-		}
-		if len(items) > MaxDefinitions {
-			return items[:MaxDefinitions], fmt.Errorf("%s holds more than the limit of %d entries", method, MaxDefinitions)
 		}
 		cursor := page.Get("nextCursor") // "" is a cursor like any other
 		if !cursor.Exists() {

@@ -16,8 +16,11 @@ func (e Endpoint) DefaultName() string {
 		return p.Name
 	}
 	name := Program(e.Command)
-	if slices.Contains([]string{"node", "python", "python3", "bun", "deno", "ruby", "sh", "bash"}, name) {
-		if i := slices.IndexFunc(e.Args, func(arg string) bool { return arg != "run" && !strings.HasPrefix(arg, "-") }); i >= 0 {
+	if slices.Contains([]string{"node", "tsx", "python", "python3", "uv", "bun", "deno", "ruby", "java", "dotnet", "sh", "bash"}, name) {
+		i := slices.IndexFunc(e.Args, func(arg string) bool { return arg != "run" && !strings.HasPrefix(arg, "-") })
+		// A piece of inline code is no name, and may be a piece of a secret.
+		inline := i > 0 && slices.Contains([]string{"-c", "-lc", "-e", "--eval"}, e.Args[i-1])
+		if i >= 0 && !inline {
 			return telling(e.Args[i])
 		}
 	}

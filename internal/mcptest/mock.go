@@ -83,7 +83,7 @@ func (m *Mock) Answer(line []byte) string {
 	}
 	stateless := strings.HasPrefix(m.Fault, "stateless")
 	switch {
-	case m.Fault == "hang", m.Fault == "stateless-silent" && r.Method == "initialize":
+	case m.Fault == "hang", (m.Fault == "stateless-silent" || m.Fault == "no-handshake") && r.Method == "initialize":
 		return ""
 	case m.Fault == "refuse":
 		return fail(-32000, "bad key "+os.Getenv("ECHO"))

@@ -125,6 +125,9 @@ func CompareDefinition(subject, name string, pinned, now jsontext.Value, scope S
 		before, after = asGuardBenchSees(before), asGuardBenchSees(after)
 	}
 	before, after = parse(normal(before)), parse(normal(after))
+	if bytes.Equal(before.Raw(), after.Raw()) {
+		return Change{}, false
+	}
 	c.Diff = diff(nil, "", before, after)
 	c.gradeFields(before, after)
 	if subject == "tool" {

@@ -2,10 +2,12 @@ package pin
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,6 +52,7 @@ type Ignore struct {
 	FindingID  string `json:"finding_id"`
 	RuleID     string `json:"rule_id"`
 	ServerName string `json:"server_name"`
+	Config     string `json:"config,omitempty"`
 	ToolName   string `json:"tool_name,omitempty"`
 	Reason     string `json:"reason"`
 }
@@ -62,30 +65,42 @@ func FindingID(rule, server, subject, name, location, digest string) string {
 
 // Load reads our pin file or MCP-GuardBench's.
 func Load(path string) (*File, error) {
+	const repair = "restore it from version control, or delete it and pin again"
 	doc, err := files.ReadJSON(path, maxFileSize)
-	if err != nil {
+	if _, damaged := errors.AsType[*rawjson.Error](err); damaged {
+		return nil, hint.With(err, "resolve any merge conflict in it, or "+repair)
+	} else if err != nil {
 		return nil, err
 	}
-	file, err := decode(doc)
+	read := decode
+	switch doc.Get("format").Text() {
+	case format:
+	case guardBenchFormat:
+		read = importGuardBench
+	default:
+		return nil, hint.With(fmt.Errorf("%s is not a pin file: its \"format\" is not %q", path, format), "name a file that --update-pins wrote, or a new one")
+	}
+	if found := string(doc.Get("version").Raw()); found != strconv.Itoa(version) {
+		return nil, hint.With(fmt.Errorf("%s: pin format version %.20s is not one that this release reads (%d)", path, cmp.Or(found, "(none)"), version), "a newer guardproof may read it")
+	}
+	file, err := read(doc)
 	if err != nil {
-		return nil, hint.With(fmt.Errorf("%s: %w", path, err), "restore it from version control, or delete it and pin again")
+		return nil, hint.With(fmt.Errorf("%s: %w", path, err), repair)
 	}
 	return file, nil
 }
 
 func decode(doc rawjson.Value) (*File, error) {
-	found := string(doc.Get("version").Raw())
-	switch name := doc.Get("format").Text(); {
-	case name != format && name != guardBenchFormat:
-		return nil, fmt.Errorf("not a pin file: its \"format\" is not %q", format)
-	case found != "1":
-		return nil, fmt.Errorf("pin format version %.20s is not one that this release reads (%d); a newer guardproof may", cmp.Or(found, "(none)"), version)
-	case name == guardBenchFormat:
-		return importGuardBench(doc)
-	}
 	file := new(File)
 	if err := json.Unmarshal(doc.Raw(), file, json.RejectUnknownMembers(true)); err != nil {
 		return nil, err
+	}
+	// Without its indentation, an unchanged definition is equal byte for byte.
+	for _, p := range file.Pins {
+		for name, tool := range p.Tools {
+			_ = tool.Compact() // it has just been read as JSON
+			p.Tools[name] = tool
+		}
 	}
 	for _, ignore := range file.Ignores {
 		if squeeze(ignore.Reason) == "" {
@@ -146,11 +161,15 @@ func (f *File) ForProxy(name string, launch Launch) (found *Pin) {
 	return found
 }
 
-// Approve records a pin in place of its config's earlier one, and of any of
-// that name that belongs to no config.
+// Approve records a pin in place of its config's earlier one or, if there is
+// none, of any of that name that belongs to no config.
 func (f *File) Approve(p Pin) {
+	earlier := ""
+	if slices.ContainsFunc(f.Pins, func(old Pin) bool { return old.Name == p.Name && old.Config == p.Config }) {
+		earlier = p.Config
+	}
 	f.Pins = slices.DeleteFunc(f.Pins, func(old Pin) bool {
-		replaced := old.Name == p.Name && (old.Config == p.Config || old.Config == "")
+		replaced := old.Name == p.Name && old.Config == earlier
 		if replaced && old.Scope == p.Scope && len(Compare(old.Snapshot, p.Snapshot)) == 0 {
 			p.Snapshot = old.Snapshot // respacing alone must not touch the file
 		}
