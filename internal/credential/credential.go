@@ -3,6 +3,8 @@
 package credential
 
 import (
+	"cmp"
+	"encoding/base64"
 	"maps"
 	"regexp"
 	"slices"
@@ -42,10 +44,31 @@ func Of(e mcp.Endpoint) (all []Value) {
 func setting(name, value, location string) []Value {
 	secret := secrets.IsSecretName(name) && !isPath(value)
 	all := Value{name, value, location, secret}.writtenOut()
-	if _, token, ok := strings.Cut(value, " "); ok && secret && !strings.Contains(token, " ") && References(value) == "" {
-		all = append(all, Value{name, token, location, true}) // "Bearer TOKEN"
+	if secret && References(value) == "" {
+		for _, part := range partsOf(name, value) {
+			all = append(all, Value{name, part, location, true})
+		}
 	}
 	return append(all, inText(value, location)...)
+}
+
+// partsOf returns the pieces of a secret value that a server takes out of it.
+func partsOf(name, value string) (parts []string) {
+	if strings.EqualFold(name, "Cookie") {
+		for cookie := range strings.SplitSeq(value, ";") {
+			_, content, _ := strings.Cut(cookie, "=")
+			parts = append(parts, content)
+		}
+		return parts
+	}
+	if scheme, token, ok := strings.Cut(value, " "); ok && !strings.Contains(token, " ") { // "Bearer TOKEN"
+		parts = append(parts, token)
+		if pair, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
+			user, password, _ := strings.Cut(string(pair), ":")
+			parts = append(parts, cmp.Or(password, user))
+		}
+	}
+	return parts
 }
 
 var variableDefault = regexp.MustCompile(`\$\{\w+:-([^{}]+)\}`)

@@ -28,6 +28,8 @@ func TestAValueIsHiddenWhereverItIsConfigured(t *testing.T) {
 		{Env: map[string]string{"TENANT": v}},
 		{Env: map[string]string{"TOKEN": "${TOKEN:-" + v + "}"}},
 		{Headers: map[string]string{"Authorization": "Bearer " + v}},
+		{Headers: map[string]string{"Authorization": "Basic " + base64.StdEncoding.EncodeToString([]byte("me:"+v))}},
+		{Headers: map[string]string{"Cookie": "theme=the-first-of-several-cookies; id=" + v + "; more=the-last-of-several-cookies"}},
 		{URL: "https://me:" + v + "@example.com/mcp"},
 		{URL: "https://${HOST}/mcp?tenant=" + v},
 		{URL: "https://example.com/mcp?key=${KEY:-" + v + "}"},

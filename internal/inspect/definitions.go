@@ -10,6 +10,7 @@ import (
 
 	"guardproof/internal/capability"
 	"guardproof/internal/detect"
+	"guardproof/internal/hint"
 	"guardproof/internal/pin"
 	"guardproof/internal/rawjson"
 	"guardproof/internal/result"
@@ -22,6 +23,7 @@ type definition struct {
 	name     string
 	value    rawjson.Value
 	digest   string // made when the first finding needs it
+	can      capability.Set
 	findings []result.Finding
 	err      error
 }
@@ -74,35 +76,57 @@ func scopeOf(all []definition) *detect.Scope {
 func (t *target) checkListing(inventory bool) {
 	all := t.definitions()
 	scope := scopeOf(all)
-	t.can = make([]capability.Set, len(t.listing.Tools))
-	var wg sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		wg.Go(func() {
-			for i := worker * len(all) / workers; i < (worker+1)*len(all)/workers; i++ {
-				d := &all[i]
-				d.checkText(scope)
-				d.checkForm()
-				if d.subject == "tool" {
-					t.can[i] = capability.Of(d.value)
-					d.checkTool(t.can[i], inventory)
+	uses := make(map[[2]string]int, len(all))
+	serious := 0
+	for batch := range slices.Chunk(all, 4096) {
+		if serious > maxFindings {
+			t.Err = cmp.Or(t.Err, hint.With(fmt.Errorf("has more than the limit of %d findings", maxFindings), "the rest of what it advertises has not been checked"))
+			return
+		}
+		inParallel(batch, func(d *definition) { d.check(scope, inventory) })
+		for i := range batch {
+			d := &batch[i]
+			if key := [2]string{d.subject, d.name}; d.isCalledByName() {
+				if uses[key]++; uses[key] == 2 {
+					d.report(&duplicateName, "/name", d.name)
 				}
+			}
+			if d.subject == "tool" {
+				t.can = append(t.can, d.can)
+			}
+			for _, f := range d.findings {
+				if f.Severity >= result.Medium {
+					serious++
+				}
+			}
+			t.findings, t.Err = append(t.findings, d.findings...), cmp.Or(t.Err, d.err)
+		}
+	}
+}
+
+func inParallel(all []definition, check func(*definition)) {
+	var wg sync.WaitGroup
+	for share := range slices.Chunk(all, len(all)/runtime.GOMAXPROCS(0)+1) {
+		wg.Go(func() {
+			for i := range share {
+				check(&share[i])
 			}
 		})
 	}
 	wg.Wait()
-	count := make(map[[2]string]int, len(all))
-	for i := range all {
-		d := &all[i]
-		if key := [2]string{d.subject, d.name}; d.subject == "tool" || d.subject == "prompt" {
-			if count[key]++; count[key] == 2 {
-				d.report(&duplicateName, "/name", d.name)
-			}
-			if t.Err == nil && d.value.Get("name").Text() == "" {
-				d.err = cmp.Or(d.err, fmt.Errorf("%s %s has no name", d.subject, d.name))
-			}
-		}
-		t.findings, t.Err = append(t.findings, d.findings...), cmp.Or(t.Err, d.err)
+}
+
+func (d *definition) isCalledByName() bool { return d.subject == "tool" || d.subject == "prompt" }
+
+func (d *definition) check(scope *detect.Scope, inventory bool) {
+	if d.isCalledByName() && d.value.Get("name").Text() == "" {
+		d.err = hint.With(fmt.Errorf("%s %s has no name", d.subject, d.name), "it breaks the protocol, and clients may refuse the whole list")
+	}
+	d.checkText(scope)
+	d.checkForm()
+	if d.subject == "tool" {
+		d.can = capability.Of(d.value)
+		d.checkTool(d.can, inventory)
 	}
 }
 

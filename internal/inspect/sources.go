@@ -118,6 +118,9 @@ func (found *inventory) addTyped(sys clients.System, name string, e mcp.Endpoint
 func (found *inventory) addToolFile(sys clients.System, name string) error {
 	t := newTarget(sys, clients.Server{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Path: name, Line: 1})
 	t.origin = toolFile
+	if slices.ContainsFunc(found.targets, func(other *target) bool { return other.origin == toolFile && other.file == t.file }) {
+		return nil
+	}
 	found.targets, found.searched = append(found.targets, t), append(found.searched, name)
 	doc, err := files.ReadJSON(name, maxToolFile)
 	if errors.Is(err, rawjson.ErrTooDeep) {

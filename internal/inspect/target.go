@@ -23,6 +23,8 @@ import (
 const (
 	maxMessage = 32 << 20
 	maxBytes   = 64 << 20
+	// A finding takes far more memory than the text that raises it.
+	maxFindings = 10_000 // of medium severity or above
 )
 
 // origin says how the user pointed us at a server.
@@ -62,15 +64,15 @@ type target struct {
 
 func newTarget(sys clients.System, server clients.Server) *target {
 	// What is judged and pinned is the server behind our own wrapper.
-	entry, guarded := server, false
-	server.Declared, guarded = wrap.Unwrap(server.Declared)
-	declared := credential.Of(server.Declared)
+	entry := server
+	inner, guarded := wrap.Unwrap(server.Declared)
+	server.Declared = inner
 	return &target{
 		Server:   server,
 		entry:    entry,
 		guarded:  guarded,
 		file:     shortPath(sys, server.Path),
-		redactor: credential.NewRedactor(credential.Inherited(sys.Environ), declared),
+		redactor: credential.NewRedactor(credential.Inherited(sys.Environ), credential.Of(inner)),
 		launch:   pin.NewLaunch(server.Declared, server.Extras),
 	}
 }
@@ -153,17 +155,29 @@ func (t *target) read(ctx context.Context, sys clients.System, timeout time.Dura
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
-	t.Err = t.list(ctx, sys, timeout)
-	if errors.Is(t.Err, errTimeout) || errors.Is(t.Err, context.DeadlineExceeded) {
-		t.Err = hint.With(fmt.Errorf("timed out after %s", timeout),
-			"a first npx, uvx or docker run has to download the server: raise --timeout, or start it once by hand")
-	} else if t.Err != nil && len(t.unset) > 0 {
-		t.Err = hint.With(t.Err, "its entry uses %s, which is not set here", strings.Join(t.unset, ", "))
-	} else if _, exited := errors.AsType[mcp.ExitError](t.Err); exited {
-		t.Err = hint.With(t.Err, "run its command by hand to see why; it may need a variable or argument that its config lacks")
-	} else if t.Err != nil && hint.Of(t.Err) == "" {
-		t.Err = hint.With(t.Err, "check its entry and its version; what could not be read has not been checked")
+	if err := t.list(ctx, sys, timeout); err != nil {
+		t.Err = t.explain(err, timeout)
 	}
+}
+
+// explain gives a failure the next thing to try.
+func (t *target) explain(err error, timeout time.Duration) error {
+	_, exited := errors.AsType[mcp.ExitError](err)
+	switch {
+	case errors.Is(err, errTimeout) || errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("timed out after %s", timeout)
+		if t.Declared.Command == "" {
+			return hint.With(err, "check that the server is up and can be reached from here, or raise --timeout")
+		}
+		return hint.With(err, "a first npx, uvx or docker run has to download the server: raise --timeout, or start it once by hand")
+	case len(t.unset) > 0:
+		return hint.With(err, "its entry uses %s, which is not set here", strings.Join(t.unset, ", "))
+	case exited:
+		return hint.With(err, "run its command by hand to see why; it may need a variable or argument that its config lacks")
+	case hint.Of(err) == "":
+		return hint.With(err, "check its entry and its version; what could not be read has not been checked")
+	}
+	return err
 }
 
 func (t *target) list(ctx context.Context, sys clients.System, timeout time.Duration) error {

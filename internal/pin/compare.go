@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -207,6 +208,10 @@ func diff(out []result.FieldDiff, pointer string, before, after rawjson.Value) [
 	d := result.FieldDiff{Location: pointer, Before: string(before.Raw()), After: string(after.Raw())}
 	if before.Kind() == after.Kind() || before.Kind() == rawjson.Missing || after.Kind() == rawjson.Missing {
 		d.Before, d.After = cmp.Or(before.Text(), d.Before), cmp.Or(after.Text(), d.After)
+	}
+	if squeeze(d.Before) == squeeze(d.After) { // spacing counts here, and a diff of words would show nothing
+		spell := func(text string) string { return strings.ReplaceAll(strconv.Quote(text), " ", `\x20`) }
+		d.Before, d.After = spell(d.Before), spell(d.After)
 	}
 	return append(out, d)
 }

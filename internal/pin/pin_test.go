@@ -42,6 +42,13 @@ func TestGrading(t *testing.T) {
 	}
 }
 
+func TestAChangeOfSpacingAloneIsSpeltOut(t *testing.T) {
+	change, _ := CompareDefinition("tool", "t", jsontext.Value(`{"pattern":"a  b"}`), jsontext.Value(`{"pattern":"a b"}`), Whole)
+	if d := change.Diff[0]; d.Before != `"a\x20\x20b"` || d.After != `"a\x20b"` {
+		t.Errorf("got %+v", d)
+	}
+}
+
 func FuzzASavedPinMatchesItsServer(f *testing.F) {
 	f.Add([]byte(`{"name":"a\u202e","b":[1e400,-0,{"x":null}],"b":"\ud800","description":" c "}`))
 	f.Add([]byte(`null`))
