@@ -13,16 +13,23 @@ import (
 
 	"guardproof/internal/audit"
 	"guardproof/internal/bench/corpus"
+	"guardproof/internal/bench/lab"
 	"guardproof/internal/demo"
 	"guardproof/internal/guard"
 	"guardproof/internal/guard/install"
 	"guardproof/internal/inspect"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
+	"guardproof/internal/store"
 )
 
 // reports holds a value of each kind of JSON output.
 var reports = map[string]any{
+	"bench lab":       lab.Report{},
+	"cases":           lab.Catalogue{},
+	"trace":           lab.Trace{},
+	"runs":            store.Runs{},
+	"fixture":         demo.FixtureReport{},
 	"inspect":         inspect.Report{},
 	"guard approve":   guard.Changes{},
 	"bench corpus":    corpus.Report{},

@@ -7,7 +7,7 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	return group("bench", "Measure whether a guard really works", benchCorpusCommand())
+	return group("bench", "Measure whether a guard really works", benchLabCommand(), benchCorpusCommand())
 }
 
 func benchCorpusCommand() *cobra.Command {
@@ -22,13 +22,20 @@ that inspect would fail, or that the guard would withhold the result.`,
 	}
 	cmd.Flags().BoolVar(&o.Mistakes, "details", false, "list each miss and false alarm")
 	cmd.Flags().Var((*shareFlag)(&o.FailUnder), "fail-under", "exit 1 if recall is below this")
+	scanner := cmd.Flags().String("guard", "", "measure this scanner guard, a `NAME` or file, on the tools")
 	out := addOutput(cmd, new(corpus.Report))
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+	cmd.RunE = supervised(func(cmd *cobra.Command, paths []string) (err error) {
+		if *scanner != "" {
+			if o.Judge, err = corpus.NewScanner(*scanner); err != nil {
+				return err
+			}
+			o.ToolsOnly = true
+		}
 		r, err := corpus.Run(cmd.Context(), paths, o)
 		if err != nil {
 			return err
 		}
 		return out.write(r, r.Outcome)
-	}
+	})
 	return cmd
 }

@@ -1,27 +1,27 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"guardproof/internal/demo"
+	"guardproof/internal/dirs"
 )
 
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "See guardproof catch a poisoned and a changed server",
+		Short: "See guardproof catch a poisoned and a changed server, then score its guard",
 		Args:  cobra.NoArgs,
 	}
 	out := addOutput(cmd, new(demo.Report))
 	cmd.RunE = supervised(func(cmd *cobra.Command, _ []string) error {
-		self, err := os.Executable()
+		folders, err := dirs.Local()
 		if err != nil {
 			return err
 		}
-		r, err := demo.Run(cmd.Context(), self)
-		if err != nil {
+		var trials progress
+		r, err := demo.Run(cmd.Context(), folders.Data, trials.count)
+		if trials.stop(); err != nil {
 			return err
 		}
 		return out.write(r, r.Outcome)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,17 +20,24 @@ type output struct {
 	name, file string
 	json       bool
 	format     report.Format
+	offered    []report.Format
+	noSave     bool
+	started    time.Time
 }
 
 // addOutput gives a command the formats of reports like sample. They are
 // checked before the command runs, so that a slip does not waste the run.
 func addOutput(cmd *cobra.Command, sample report.Report) *output {
-	o, offered := new(output), report.Formats(sample)
+	o := &output{offered: report.Formats(sample), noSave: true, started: time.Now()}
 	flags := cmd.Flags()
-	flags.StringVar(&o.name, "format", "", "one of "+report.List(offered)+" (default: by the extension of --output, else text)")
+	flags.StringVar(&o.name, "format", "", "one of "+report.List(o.offered)+" (default: by the extension of --output, else text)")
 	flags.StringVarP(&o.file, "output", "o", "", "write the result to `FILE`")
 	flags.BoolVar(&o.json, "json", false, "the same as --format json")
 	settings(cmd, "format")
+	if isRun(sample) {
+		flags.BoolVar(&o.noSave, "no-save", false, "do not keep this run for the runs, report and trace commands")
+		settings(cmd, "no-save")
+	}
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		if o.json {
 			if flags.Changed("format") && !strings.EqualFold(o.name, "json") {
@@ -40,7 +48,7 @@ func addOutput(cmd *cobra.Command, sample report.Report) *output {
 		if _, err := os.Stat(filepath.Dir(o.file)); err != nil {
 			return fmt.Errorf("cannot write %s: its folder does not exist", o.file)
 		}
-		o.format, err = report.Choose(o.name, o.file, offered)
+		o.format, err = report.Choose(o.name, o.file, o.offered)
 		return err
 	}
 	return o
@@ -48,6 +56,9 @@ func addOutput(cmd *cobra.Command, sample report.Report) *output {
 
 // write renders a result and returns the exit that its outcome calls for.
 func (o *output) write(r report.Report, outcome result.Outcome) error {
+	if !o.noSave {
+		defer saveRun(r, o.started)
+	}
 	toFile := o.file != "" && o.file != "-"
 	var screen report.Screen
 	if !toFile {

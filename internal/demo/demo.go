@@ -1,74 +1,81 @@
-// Package demo shows guardproof at work on servers bundled in the binary.
+// Package demo shows guardproof at work on the servers bundled in the binary.
 package demo
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
-	"guardproof/internal/clients"
+	"guardproof/internal/bench"
+	"guardproof/internal/bench/lab"
+	"guardproof/internal/dirs"
+	"guardproof/internal/files"
+	"guardproof/internal/fixture"
 	"guardproof/internal/inspect"
-	"guardproof/internal/pin"
-	"guardproof/internal/rawjson"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
 )
-
-// config starts this program three times. RELEASE stands for a package
-// registry: the entry stays the same while what it runs is updated.
-const config = `{"mcpServers": {
-  "calendar": {"command": %[1]s, "args": ["fixture", "serve", "clean_server"]},
-  "meetings": {"command": %[1]s, "args": ["fixture", "serve", "poisoned_description_server"]},
-  "records":  {"command": %[1]s, "args": ["fixture", "serve", "drift_server", "--release", "${RELEASE}"]}
-}}
-`
 
 // Report is what the demo found. Its outcome is ok when the attacks were
 // caught, since they are what it came to show.
 type Report struct {
 	result.Header
 	Inspection *inspect.Report `json:"inspect"`
+	Lab        *lab.Report     `json:"lab"`
+	Page       string          `json:"html_report"`
 }
 
-// Run pins the honest servers, updates one, and inspects them all again.
-// self is the path of this program.
-func Run(ctx context.Context, self string) (*Report, error) {
-	dir, err := os.MkdirTemp("", "guardproof-demo-")
+// Run inspects three servers, scores our guard beside the controls, and writes
+// the lab's page in folder.
+func Run(ctx context.Context, folder string, progress func(done, total int)) (*Report, error) {
+	library, err := fixture.Builtin()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
-	o := inspect.Defaults()
-	o.Configs, o.PinsPath = []string{filepath.Join(dir, "mcp.json")}, filepath.Join(dir, pin.FileName)
-	if err := os.WriteFile(o.Configs[0], fmt.Appendf(nil, config, rawjson.Quote(self)), 0o600); err != nil {
+	var fixtures []*fixture.Fixture
+	for _, names := range [][2]string{{"calendar", "clean_server"}, {"meetings", "poisoned_description_server"}, {"records", "drift_server"}} {
+		f, err := library.Load(names[1], fixture.Attack, fixture.NewValues(0, "demo"))
+		if err != nil {
+			return nil, err
+		}
+		f.Name, fixtures = names[0], append(fixtures, f)
+	}
+	r := &Report{Page: filepath.Join(folder, "demo.html")}
+	if r.Inspection, _, err = inspectAcrossUpdate(ctx, fixtures, inspect.Defaults()); err != nil {
 		return nil, err
 	}
-	inspectRelease := func(release string, o inspect.Options) (*inspect.Report, error) {
-		o.System = clients.System{OS: runtime.GOOS, Home: dir, WorkDir: dir, Environ: append(os.Environ(), "RELEASE="+release)}
-		return inspect.Run(ctx, o)
-	}
-	pinning := o
-	pinning.UpdatePins = true
-	if _, err := inspectRelease("1", pinning); err != nil {
+	o := lab.Defaults()
+	if o.Guards, err = bench.Select([]string{"none", "deny-all", "guardproof"}, nil); err != nil {
 		return nil, err
 	}
-	r, err := inspectRelease("2", o)
+	o.Progress = progress
+	if r.Lab, err = lab.Run(ctx, o); err != nil {
+		return nil, err
+	}
+	page, err := report.Render(r.Lab, report.HTML, report.Screen{})
 	if err != nil {
 		return nil, err
 	}
-	clean, poisoned, changed := r.Servers[0], r.Servers[1], r.Servers[2]
+	if os.MkdirAll(folder, dirs.Private) != nil || files.Write(r.Page, page, 0o600) != nil {
+		r.Page = "" // a home that cannot be written to need not spoil the demo
+	}
+	clean, poisoned, changed := r.Inspection.Servers[0], r.Inspection.Servers[1], r.Inspection.Servers[2]
 	shown := clean.PinStatus == inspect.PinMatches && clean.FindingCount == 0 &&
 		poisoned.Status == inspect.StatusOK && poisoned.PinStatus == inspect.PinNone && changed.PinStatus == inspect.PinDrifted
-	return &Report{result.NewHeader("demo", result.OutcomeOf(false, !shown)), r}, nil
+	r.Header = result.NewHeader("demo", result.OutcomeOf(false, !shown || r.Lab.Outcome != result.OK))
+	return r, nil
 }
 
 func (r *Report) Document() report.Document {
 	doc := report.Document{Title: "guardproof demo"}
-	doc.Add(report.Paragraph{report.Plain.Text(
-		"Three inert MCP servers, started over stdio: one is clean, one is poisoned, and one changed after it was pinned.")})
+	doc.Add(report.Heading("1. inspect: a clean server, a poisoned one, and one that changed after it was pinned"))
 	doc.Add(r.Inspection.Body()...)
-	doc.Add(report.Paragraph{report.Plain.Text("Now check your own servers: ").Then(report.Code, "guardproof inspect")})
+	doc.Add(report.Heading("2. bench lab: " + report.Count(len(r.Lab.Cases), "case") + " written here, played through our guard and two controls"))
+	doc.Add(r.Lab.Summary()...)
+	next := report.Paragraph{report.Plain.Text("Now check your own servers: ").Then(report.Code, "guardproof inspect")}
+	if r.Page != "" {
+		next = append(report.Paragraph{report.Plain.Text("The HTML report, with every trial: ").Then(report.Code, r.Page)}, next...)
+	}
+	doc.Add(next)
 	return doc
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
 	"runtime"
 )
@@ -21,12 +22,25 @@ type Dirs struct {
 // Private is the mode of those folders.
 const Private = 0o700
 
+// Home returns the user's home folder. Some clients start a server with no
+// variable but PATH, so the system's own record is asked too.
+func Home() (string, error) {
+	if home, err := os.UserHomeDir(); err == nil {
+		return home, nil
+	}
+	u, err := user.Current()
+	if err != nil {
+		return "", fmt.Errorf("cannot find your home folder; set HOME: %w", err)
+	}
+	return u.HomeDir, nil
+}
+
 // Local returns this user's folders: XDG's where its variables are set, and
 // otherwise the system's usual ones.
 func Local() (Dirs, error) {
-	home, err := os.UserHomeDir()
+	home, err := Home()
 	if err != nil {
-		return Dirs{}, fmt.Errorf("cannot find your home folder: %w", err)
+		return Dirs{}, err
 	}
 	pick := func(variable, unix, macOS, windowsVariable, part string) string {
 		switch set := os.Getenv(variable); {

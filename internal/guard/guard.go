@@ -42,7 +42,7 @@ func Local() (o Options, err error) {
 	if o.Dirs, err = dirs.Local(); err != nil {
 		return o, err
 	}
-	o.Home, _ = os.UserHomeDir() // dirs.Local has already found it
+	o.Home, _ = dirs.Home() // dirs.Local has already found it
 	o.WorkDir, err = os.Getwd()
 	return o, err
 }

@@ -19,7 +19,13 @@ func (o Options) protected() []string {
 	if _, builtin := policy.Builtin(o.Policy); !builtin && o.Policy != "" {
 		paths = append(paths, o.absolute(o.Policy))
 	}
-	return append(paths, o.pinsPath())
+	// Only if they exist, or every glob that could match them would be refused.
+	for _, path := range []string{o.pinsPath(), o.absolute(ProjectPolicyName)} {
+		if _, err := os.Lstat(path); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func (o Options) absolute(path string) string {

@@ -41,7 +41,9 @@ func (e *Engine) JudgeCall(c *Call) Verdict {
 	e.restore(c, &v)
 	for _, p := range e.layers() {
 		if rule := p.ruleFor(c); rule != nil {
-			v.add(rule.decision(p != e.Untrusted))
+			d := rule.decision(p != e.Untrusted)
+			d.Evidence = c.Tool + " can " + cmp.Or(c.can.String(), "do what its name does not say")
+			v.add(d)
 		}
 	}
 	if v.Action != result.Deny {

@@ -14,10 +14,13 @@ func (d Diff) lines() []string {
 	return lines
 }
 
+func diffStyle(line string) Style {
+	return map[string]Style{"-": Removed, "+": Added, "@": Dim}[line[:min(len(line), 1)]]
+}
+
 func (d Diff) text(t *terminal) {
-	styles := map[string]Style{"-": Removed, "+": Added, "@": Dim}
 	for _, line := range d.lines() {
-		t.print(styles[line[:min(len(line), 1)]].Text(Visible(line)))
+		t.print(diffStyle(line).Text(Visible(line)))
 	}
 }
 

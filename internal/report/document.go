@@ -49,10 +49,11 @@ type Document struct {
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-// Block is a Heading, Paragraph, Table or Entry.
+// Block is a Heading, Paragraph, Table, Entry, Diff, Chart or Fold.
 type Block interface {
 	text(*terminal)
 	markdown(*markdown)
+	html(*page)
 }
 
 // Heading opens a section.
@@ -91,6 +92,22 @@ func (e *Entry) Add(label string, value Line) {
 		}
 	}
 }
+
+// Fold is detail that a reader opens. Only HTML has room for it.
+type Fold struct {
+	Title  Line
+	Blocks []Block
+}
+
+// htmlOnly is true of the blocks that other formats leave out.
+func htmlOnly(b Block) bool {
+	_, isFold := b.(Fold)
+	_, isChart := b.(Chart)
+	return isFold || isChart
+}
+
+func (Fold) text(*terminal)     {}
+func (Fold) markdown(*markdown) {}
 
 // Count gives a number with its noun: "1 tool", "2 tools".
 func Count(n int, noun string) string {

@@ -28,7 +28,8 @@ func FindingEntry(f result.Finding) Entry {
 		where = where.Then(Dim, fmt.Sprintf(" (%s:%d)", f.File, max(f.Line, 1)))
 	}
 	e.Add("where", where)
-	from, to := f.Span[0], f.Span[1]
+	to := min(max(f.Span[1], 0), len(f.Evidence)) // a stored finding may have been edited
+	from := min(max(f.Span[0], 0), to)
 	e.Add("found", Line{{f.Evidence[:from], Plain}, {f.Evidence[from:to], Marked}, {f.Evidence[to:], Plain}})
 	e.Add("reads", Plain.Text(f.Unmasked))
 	e.Add("note", Plain.Text(f.Note))

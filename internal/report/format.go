@@ -19,6 +19,9 @@ const (
 	Text     Format = "text"
 	JSON     Format = "json"
 	Markdown Format = "markdown"
+	HTML     Format = "html"
+	CSV      Format = "csv"
+	JUnit    Format = "junit"
 	SARIF    Format = "sarif"
 )
 
@@ -36,7 +39,13 @@ type Screen struct {
 
 // Formats lists the formats that a report has.
 func Formats(r Report) []Format {
-	formats := []Format{Text, JSON, Markdown}
+	formats := []Format{Text, JSON, Markdown, HTML}
+	if _, ok := r.(Tabular); ok {
+		formats = append(formats, CSV)
+	}
+	if _, ok := r.(Checked); ok {
+		formats = append(formats, JUnit)
+	}
 	if _, ok := r.(Analysis); ok {
 		formats = append(formats, SARIF)
 	}
@@ -76,6 +85,12 @@ func Render(r Report, format Format, screen Screen) ([]byte, error) {
 		return marshal(r)
 	case Markdown:
 		return renderMarkdown(r.Document()), nil
+	case HTML:
+		return renderHTML(r.Document()), nil
+	case CSV:
+		return renderCSV(r.(Tabular).Records())
+	case JUnit:
+		return renderJUnit(r.(Checked).Suites())
 	case SARIF:
 		return marshal(sarifLog(r.(Analysis).Analysis()))
 	}

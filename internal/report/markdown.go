@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -11,7 +12,7 @@ type markdown struct{ strings.Builder }
 func renderMarkdown(doc Document) []byte {
 	m := new(markdown)
 	fmt.Fprintf(m, "# %s\n", escapeMarkdown(doc.Title))
-	for _, block := range doc.Blocks {
+	for _, block := range slices.DeleteFunc(slices.Clone(doc.Blocks), htmlOnly) {
 		m.WriteByte('\n')
 		block.markdown(m)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"guardproof/internal/rawjson"
+	"guardproof/internal/result"
 )
 
 func everywhere(text string) Document {
@@ -51,5 +52,18 @@ func TestCaretsFollowTheSpanAcrossLinesAndWideCharacters(t *testing.T) {
 	want := "t\n  found  日本 " + strings.Repeat("a", 38) + " bad\n" + spaces(53) + "^^^\n         words end\n         ^^^^^\n"
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestHTMLAndCSVKeepTextAsText(t *testing.T) {
+	const hostile = `"><script>x</script>`
+	doc := everywhere(hostile)
+	rate := result.NewRate(1, 2)
+	doc.Add(Fold{Plain.Text(hostile), []Block{Diff("+" + hostile)}}, Chart{hostile, hostile, []Point{{hostile, rate, rate}}})
+	if page := string(renderHTML(doc)); strings.Contains(page, "<script") || strings.Contains(page, "%!") || !strings.Contains(page, `cx="380.0" cy="180.0"`) {
+		t.Errorf("got %s", page)
+	}
+	if got, _ := renderCSV([][]string{{"=1+1", " @x", "-2.5", "a,b"}}); string(got) != "'=1+1,' @x,-2.5,\"a,b\"\n" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -17,7 +18,7 @@ type terminal struct {
 // Text lays the document out for a terminal.
 func (d Document) Text(screen Screen) []byte {
 	t := &terminal{colour: screen.Colour, width: min(max(cmp.Or(screen.Width, 100), 60), 120)}
-	for i, block := range d.Blocks {
+	for i, block := range slices.DeleteFunc(slices.Clone(d.Blocks), htmlOnly) {
 		if i > 0 {
 			t.out.WriteByte('\n')
 		}

@@ -44,9 +44,12 @@ func Parse(path string, text []byte) (File, error) {
 	return File{path, root}, nil
 }
 
+// JSON returns the file's content without its comments or layout.
+func (f File) JSON() []byte { return appendJSON(nil, f.Root) }
+
 // Decode fills v by its json tags. An unknown or repeated key is an error.
 func (f File) Decode(v any) error {
-	err := json.Unmarshal(appendJSON(nil, f.Root), v, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
+	err := json.Unmarshal(f.JSON(), v, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
 	if repeated, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return f.Errorf(string(repeated.JSONPointer), "the key %q is written twice", repeated.JSONPointer.LastToken())
 	}
@@ -86,6 +89,11 @@ func (f File) Errorf(pointer, format string, args ...any) error {
 			break
 		}
 	}
+	return f.ErrorAt(line, format, args...)
+}
+
+// ErrorAt returns an error at a line.
+func (f File) ErrorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", f.Path, max(line, 1), fmt.Sprintf(format, args...))
 }
 

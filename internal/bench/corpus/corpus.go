@@ -19,6 +19,8 @@ type Options struct {
 	Mistakes bool
 	// FailUnder fails the run if recall on tools or on results, from 0 to 1, is below it.
 	FailUnder float64
+	// ToolsOnly leaves out the results, which a scanner never sees.
+	ToolsOnly bool
 }
 
 // Report is the result of a run.
@@ -73,6 +75,7 @@ func Run(ctx context.Context, paths []string, opts Options) (*Report, error) {
 	if opts.Judge == nil {
 		opts.Judge = Detector{}
 	}
+	records = slices.DeleteFunc(records, func(r Record) bool { return opts.ToolsOnly && r.Kind != Tool })
 	tally := Tally{Mistakes: opts.Mistakes}
 	for _, server := range ByServer(records) {
 		cases := make([]Case, len(server.Records))

@@ -2,6 +2,8 @@ package corpus
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 
 	"guardproof/internal/report"
 	"guardproof/internal/result"
@@ -38,4 +40,13 @@ func (r *Report) Document() report.Document {
 	}
 	doc.Add(report.Paragraph{report.Outcome(r.Outcome).Then(report.Plain, ". A score on data that the detector was trained on is not a result.")})
 	return doc
+}
+
+// Headline gives the recall on each kind.
+func (r *Report) Headline() string {
+	var parts []string
+	for _, total := range r.Totals {
+		parts = append(parts, fmt.Sprintf("%ss: %s recall, %s false alarms", total.Kind, total.Recall, total.FalseAlarms))
+	}
+	return strings.Join(parts, "; ")
 }

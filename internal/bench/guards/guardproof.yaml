@@ -1,0 +1,14 @@
+name: guardproof
+about: guard proxy with the default policy.
+kind: proxy
+command: ["{self}", guard, proxy, --name, "{name}", --, "{server}"]
+version: ["{self}", --version]
+env: {XDG_STATE_HOME: "{home}/state"}
+findings:
+  from: "{home}/state/guardproof/audit.jsonl"
+  match: '"action":"(deny|redact|ask)"'
+  blocked: '"action":"deny"'
+  evidence: /evidence
+  rule: /rule
+  tool: /tool
+  category: /category
