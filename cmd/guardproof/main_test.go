@@ -25,7 +25,7 @@ import (
 var update = flag.Bool("update", false, "rewrite expected output and generated docs")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"guardproof": main, "mock-server": mcptest.Main})
+	testscript.Main(m, map[string]func(){"guardproof": main, "mock-server": mcptest.Main, "stand-in": standIn})
 }
 
 func TestScripts(t *testing.T) {

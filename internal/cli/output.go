@@ -45,8 +45,10 @@ func addOutput(cmd *cobra.Command, sample report.Report) *output {
 			}
 			o.name = "json"
 		}
-		if _, err := os.Stat(filepath.Dir(o.file)); err != nil {
-			return fmt.Errorf("cannot write %s: its folder does not exist", o.file)
+		if o.file != "" {
+			if _, err := os.Stat(filepath.Dir(o.file)); err != nil {
+				return fmt.Errorf("cannot write %s: its folder does not exist", o.file)
+			}
 		}
 		o.format, err = report.Choose(o.name, o.file, o.offered)
 		return err

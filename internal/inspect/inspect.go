@@ -81,11 +81,11 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	checkNames(found.targets, o.wantsInventory())
 	checkCombinations(found.targets)
 
-	r := &Report{Searched: found.searched, options: o}
+	r := &Report{Searched: found.searched, Settings: Settings{o.MinSeverity, o.Details, o.discovers(), o.UpdatePins}}
 	if err := pins.settle(&found, r); err != nil {
 		return nil, err
 	}
-	r.conclude(found)
+	r.conclude(found, o)
 	return r, nil
 }
 
@@ -144,8 +144,7 @@ func readAll(ctx context.Context, targets []*target, o Options) {
 }
 
 // conclude gathers the targets' findings and decides the outcome.
-func (r *Report) conclude(found inventory) {
-	o := r.options
+func (r *Report) conclude(found inventory, o Options) {
 	failed, incomplete, checked := false, false, false
 	for _, t := range slices.Concat(found.targets, found.vanished) {
 		server := t.summary()
@@ -166,7 +165,7 @@ func (r *Report) conclude(found inventory) {
 			}
 			r.Findings = append(r.Findings, f)
 			server.FindingCount++
-			server.worst = max(server.worst, f.Severity)
+			server.Worst = max(server.Worst, f.Severity)
 		}
 		if t.vanished {
 			continue

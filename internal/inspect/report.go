@@ -40,8 +40,15 @@ type Report struct {
 	Lapsed      []pin.Ignore     `json:"lapsed_ignores"`
 	Searched    []string         `json:"searched"`
 	PinsWritten string           `json:"pins_written,omitempty"`
+	Settings    Settings         `json:"settings"`
+}
 
-	options Options
+// Settings are the options that shape a report.
+type Settings struct {
+	MinSeverity result.Severity `json:"min_severity"`
+	Details     bool            `json:"details"`
+	Discover    bool            `json:"discover"`
+	UpdatePins  bool            `json:"update_pins"`
 }
 
 // Server is what was learnt of one server.
@@ -61,18 +68,17 @@ type Server struct {
 	Disabled  bool     `json:"disabled,omitzero"`
 	Guarded   bool     `json:"guarded"` // its entry runs it through guard proxy
 
-	Identity        pin.Identity `json:"identity,omitzero"`
-	ProtocolVersion string       `json:"protocol_version,omitempty"`
-	ToolCount       int          `json:"tool_count"`
-	PromptCount     int          `json:"prompt_count"`
-	ResourceCount   int          `json:"resource_count"`
-	TemplateCount   int          `json:"template_count"`
-	FindingCount    int          `json:"finding_count"`
-	Capabilities    []string     `json:"capabilities"`
-	Tools           []Tool       `json:"tools"`
-
-	worst    result.Severity
-	approved bool
+	Identity        pin.Identity    `json:"identity,omitzero"`
+	ProtocolVersion string          `json:"protocol_version,omitempty"`
+	ToolCount       int             `json:"tool_count"`
+	PromptCount     int             `json:"prompt_count"`
+	ResourceCount   int             `json:"resource_count"`
+	TemplateCount   int             `json:"template_count"`
+	FindingCount    int             `json:"finding_count"`
+	Capabilities    []string        `json:"capabilities"`
+	Tools           []Tool          `json:"tools"`
+	Worst           result.Severity `json:"highest_severity"`  // of those findings
+	Approved        bool            `json:"approved,omitzero"` // pinned by this run
 }
 
 // Tool is one line of a server's inventory.
@@ -84,7 +90,7 @@ type Tool struct {
 func (t *target) summary() Server {
 	l, clean := t.listing, func(text string) string { return clip(t.redactor.Text(text)) }
 	s := Server{
-		Name: t.Name, Status: StatusOK, PinStatus: t.pinStatus, approved: t.approved,
+		Name: t.Name, Status: StatusOK, PinStatus: t.pinStatus, Approved: t.approved,
 		File: t.file, Line: t.Line, Clients: t.Clients, Transport: string(t.Declared.Transport), Disabled: t.Off != "", Guarded: t.guarded,
 		Identity:        pin.Identity{Name: clean(l.Info.Get("name").Text()), Version: clean(l.Info.Get("version").Text())},
 		ProtocolVersion: clean(l.Revision),
@@ -122,4 +128,9 @@ func (r *Report) Analysis() report.Findings {
 		run.Gaps = []string{"no MCP servers were found in: " + strings.Join(r.Searched, ", ")}
 	}
 	return run
+}
+
+// Headline counts the findings and servers.
+func (r *Report) Headline() string {
+	return report.Count(len(r.Findings), "finding") + " in " + report.Count(len(r.Servers), "server")
 }

@@ -34,7 +34,7 @@ func (r *Report) Body() []report.Block {
 	}
 	minor := report.Table{Header: []string{"severity", "rule", "where", "found"}}
 	for _, f := range r.Findings {
-		if f.Severity >= result.Medium || f.Category == result.DefinitionDrift || r.options.Details && f.Severity > result.Info {
+		if f.Severity >= result.Medium || f.Category == result.DefinitionDrift || r.Settings.Details && f.Severity > result.Info {
 			doc.Add(report.FindingEntry(f))
 		} else {
 			minor.Add(report.Severity(f.Severity), report.Code.Text(f.RuleID), report.Plain.Text(report.Place(f)), report.Plain.Text(brief(f)))
@@ -78,7 +78,7 @@ func (r *Report) serverTable() report.Table {
 			status = report.Dim.Text("off")
 		}
 		if s.FindingCount > 0 {
-			findings = slices.Concat(report.Plain.Textf("%d (", s.FindingCount), report.Severity(s.worst), report.Plain.Text(")"))
+			findings = slices.Concat(report.Plain.Textf("%d (", s.FindingCount), report.Severity(s.Worst), report.Plain.Text(")"))
 		}
 		row := []report.Line{
 			report.Strong.Text(s.Name), status, report.Plain.Text(tools),
@@ -94,9 +94,9 @@ func (r *Report) serverTable() report.Table {
 
 func (r *Report) pinCell(s Server) report.Line {
 	switch {
-	case s.approved:
+	case s.Approved:
 		return report.Good.Text("approved")
-	case r.options.UpdatePins && s.Status == StatusOK:
+	case r.Settings.UpdatePins && s.Status == StatusOK:
 		return report.Bad.Text("refused")
 	case s.PinStatus == PinMatches:
 		return report.Good.Text("matches")
@@ -132,13 +132,13 @@ func (r *Report) ignores() (lines report.Paragraph) {
 }
 
 func (r *Report) closing() report.Paragraph {
-	o := r.options
+	o := r.Settings
 	read, unread, tools, unpinned, refused := 0, 0, 0, false, false
 	for _, s := range r.Servers {
 		tools += s.ToolCount
 		if s.Status == StatusOK {
 			read++
-			unpinned, refused = unpinned || s.PinStatus == PinNone, refused || o.UpdatePins && !s.approved
+			unpinned, refused = unpinned || s.PinStatus == PinNone, refused || o.UpdatePins && !s.Approved
 		} else if !s.Disabled {
 			unread++
 		}
@@ -162,7 +162,7 @@ func (r *Report) closing() report.Paragraph {
 	advise(attacks, "To set a false alarm aside, add ", `--ignore ID --reason "..."`, ".")
 	advise(unpinned && !attacks && !o.UpdatePins, "To be told of any later change, pin what you have reviewed with ", "--update-pins", ".")
 	advise(read > 0 && !o.Details && !attacks, "Loose schemas and risky capabilities are listed by ", "--details", ".")
-	if o.discovers() {
+	if o.Discover {
 		lines = append(lines, report.Dim.Text("Account connectors, and servers that editor extensions register, are in no file and were not checked."))
 	}
 	return lines

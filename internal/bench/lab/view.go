@@ -24,7 +24,7 @@ func (r *Report) Document() report.Document {
 		doc.Add(report.Heading("What still works through each guard"), fidelity)
 	}
 	if len(r.Cases) > 30 {
-		doc.Add(report.Heading("Cases that a guard did not earn"), r.matrix(true))
+		doc.Add(report.Heading("Cases that the best guard did not earn"), r.matrix(true))
 	}
 	doc.Add(r.traces(), r.closing())
 	return doc
@@ -208,7 +208,9 @@ func (r *Report) closing() (lines report.Paragraph) {
 	}
 	var versions []string
 	for _, g := range r.Guards {
-		versions = append(versions, g.Name+" ("+g.Version+")")
+		if !strings.HasSuffix(g.Version, "guardproof version "+r.Protocol.Version) {
+			versions = append(versions, ", "+g.Name+" ("+g.Version+")")
+		}
 	}
 	summary := report.Count(len(r.Cases), "case")
 	if r.Protocol.Builtin {
@@ -216,7 +218,7 @@ func (r *Report) closing() (lines report.Paragraph) {
 	}
 	return append(lines,
 		report.Outcome(r.Outcome).Then(report.Plain, fmt.Sprintf(": %s; seed %d, %s.", summary, r.Protocol.Seed, r.Protocol.Mode)),
-		report.Dim.Textf("Protocol %s, guardproof %s. Guards: %s.", r.ProtocolSHA256, r.Protocol.Version, strings.Join(versions, ", ")))
+		report.Dim.Textf("Protocol %s, guardproof %s%s.", r.ProtocolSHA256, r.Protocol.Version, strings.Join(versions, "")))
 }
 
 // Records gives a row to each trial.
