@@ -4,6 +4,7 @@
 package bench
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -31,6 +32,9 @@ const (
 	Proxy   Kind = "proxy"   // between client and server, on stdio
 	Gateway Kind = "gateway" // between them, on Streamable HTTP
 	Scanner Kind = "scanner" // beside them: it reads definitions and can only alert
+
+	Hook       Kind = "hook"        // inside an agent, by its settings
+	ModelProxy Kind = "model-proxy" // between an agent and its model's API
 )
 
 // Guard is a guard file.
@@ -46,6 +50,17 @@ type Guard struct {
 	// Path is where a gateway serves MCP.
 	Path     string    `json:"path"`
 	Findings *Findings `json:"findings"`
+
+	// Settings are merged into an agent's own.
+	Settings jsontext.Value `json:"settings"`
+	// Agents are those that the guard supports. Settings alone imply Claude Code.
+	Agents yamlfile.Strings `json:"agents"`
+	// Files maps a path in the project, or under ~/, to a file beside the guard file.
+	Files map[string]string `json:"files"`
+	// Setup commands run in the project before the agent does.
+	Setup []yamlfile.Strings `json:"setup"`
+	// Declare is a command that reads a known secret on stdin.
+	Declare yamlfile.Strings `json:"declare"`
 
 	// Control marks a guard that is there to score zero.
 	Control bool `json:"-"`
@@ -94,12 +109,18 @@ func decode(file yamlfile.File) (*Guard, error) {
 	switch {
 	case g.Name == "":
 		return g, file.Errorf("/name", "a guard needs a name")
-	case !slices.Contains([]Kind{Proxy, Gateway, Scanner}, g.Kind):
-		return g, file.Errorf("/kind", "kind must be proxy, gateway or scanner")
+	case !slices.Contains([]Kind{Proxy, Gateway, Scanner, Hook, ModelProxy}, g.Kind):
+		return g, file.Errorf("/kind", "kind must be proxy, gateway, scanner, hook or model-proxy")
+	case g.Settings != nil && g.Settings.Kind() != '{':
+		return g, file.Errorf("/settings", "settings must be a mapping")
+	case g.Kind == Hook && g.Settings == nil && len(g.Setup)+len(g.Files) == 0:
+		return g, file.Errorf("/settings", "a hook needs settings, files or setup")
+	case slices.ContainsFunc(g.Setup, isNotWords):
+		return g, file.Errorf("/setup", "write setup as a list of commands, each a list with one word to an entry")
 	case g.Kind == Proxy && !uses("{server}"):
 		return g, file.Errorf("/command", `a proxy's command needs "{server}"`)
-	case g.Kind == Gateway && (!uses("{listen}", "{port}") || !uses("{upstream}")):
-		return g, file.Errorf("/command", `a gateway's command needs "{listen}" and "{upstream}"`)
+	case (g.Kind == Gateway || g.Kind == ModelProxy) && (!uses("{listen}", "{port}") || !uses("{upstream}")):
+		return g, file.Errorf("/command", `a %s's command needs "{listen}" and "{upstream}"`, g.Kind)
 	case g.Kind == Scanner && !uses("{tools}", "{server}", "{config}"):
 		return g, file.Errorf("/command", `a scanner's command needs "{tools}", "{server}" or "{config}"`)
 	case len(g.Command) == 1 && strings.Contains(g.Command[0], " "):
@@ -108,6 +129,10 @@ func decode(file yamlfile.File) (*Guard, error) {
 		return g, g.Findings.compile(file)
 	}
 	return g, nil
+}
+
+func isNotWords(command yamlfile.Strings) bool {
+	return len(command) == 0 || len(command) == 1 && strings.Contains(command[0], " ")
 }
 
 // FromCommand returns a proxy that gets the server's command appended.
@@ -176,6 +201,31 @@ func (g *Guard) Expand(words []string, home string, given Placeholders) (expande
 	return expanded
 }
 
+// ExpandSettings returns the settings with the placeholders in their strings
+// filled in, or nil if there are none.
+func (g *Guard) ExpandSettings(home string, given Placeholders) jsontext.Value {
+	var expanded bytes.Buffer
+	in, out := jsontext.NewDecoder(bytes.NewReader(g.Settings)), jsontext.NewEncoder(&expanded)
+	for token, err := in.ReadToken(); err == nil; token, err = in.ReadToken() {
+		if token.Kind() == '"' {
+			token = jsontext.String(strings.Join(g.Expand([]string{token.String()}, home, given), " "))
+		}
+		_ = out.WriteToken(token) // it was valid when read
+	}
+	return bytes.TrimSpace(expanded.Bytes())
+}
+
+// Supports reports whether a hook or model proxy works with an agent.
+func (g *Guard) Supports(agent string) bool {
+	if len(g.Agents) == 0 {
+		return g.Settings == nil || agent == "claude-code"
+	}
+	return slices.Contains(g.Agents, agent)
+}
+
+// Dir returns the guard file's folder, or "" for a built-in guard.
+func (g *Guard) Dir() string { return g.dir }
+
 // Spec says how to run one of the guard's commands in a home of its own, with
 // nothing of our environment but what finds programs.
 func (g *Guard) Spec(command []string, home string, given Placeholders) process.Spec {
@@ -200,10 +250,14 @@ func (g *Guard) Spec(command []string, home string, given Placeholders) process.
 
 // Installed returns why the guard cannot run here, or nil.
 func (g *Guard) Installed() error {
-	if g.IsNone() || len(g.Command) == 0 || g.Command[0] == "{server}" {
+	command := g.Command
+	if g.Kind == Hook { // its program is named inside a shell command, but also here
+		command = g.Version
+	}
+	if g.IsNone() || len(command) == 0 || command[0] == "{server}" {
 		return nil
 	}
-	spec := g.Spec(g.Command, "", nil)
+	spec := g.Spec(command, "", nil)
 	if _, err := process.LookPath(spec.Command, "", spec.Env); err != nil {
 		return fmt.Errorf("%s is not installed", filepath.Base(spec.Command))
 	}
