@@ -68,7 +68,8 @@ func (c *Catalog) Lookup(kind detect.Kind, name string) (s *policy.Standing, lis
 	defer c.mu.Unlock()
 	l := c.list(kind)
 	s = l.standings[name]
-	return s, l.listed[name], l.current && (s == nil || !s.Pending || s.Calls.Action == "")
+	held := s != nil && s.Pending && s.Calls.Action != ""
+	return s, l.listed[name], l.current && !held
 }
 
 // SetCurrent says whether a list can be relied on until the server announces a change.

@@ -133,10 +133,7 @@ func (g *Guard) Record(stage string, c *policy.Call, v policy.Verdict) policy.Ve
 		return v
 	}
 	entry := audit.Entry{Door: g.options.Door, Session: c.Session, Server: c.Server, Tool: c.Tool, Stage: stage}
-	for i := -1; i < len(v.Also); i++ {
-		if entry.Decision = v.Decision; i >= 0 {
-			entry.Decision = v.Also[i]
-		}
+	for _, entry.Decision = range append([]result.Decision{v.Decision}, v.Also...) {
 		err := g.log.Append(entry)
 		if g.logBroken.Store(err != nil); err != nil {
 			g.Notify("cannot write the audit log, so nothing is let through: " + err.Error())
@@ -158,6 +155,6 @@ func (g *Guard) CanRecordLater(v policy.Verdict) bool {
 // Notify tells the user something.
 func (g *Guard) Notify(message string) {
 	if g.options.Notify != nil {
-		g.options.Notify(message)
+		g.options.Notify(g.Redact(message))
 	}
 }

@@ -117,7 +117,9 @@ func (m *Memory) Remember(value string, about Secret) error {
 	r := record{about, secrets.NewFingerprint(m.key, value), time.Now().Add(lifetime).Unix()}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if old, ok := m.about[r.Fingerprint.ID]; ok && old.Expires > r.Expires-int64(lifetime.Seconds())/2 && (about.Minor || !old.Minor) {
+	old, known := m.about[r.Fingerprint.ID]
+	recent := known && old.Expires > r.Expires-int64(lifetime.Seconds())/2
+	if promoted := old.Minor && !about.Minor; recent && !promoted {
 		return nil
 	}
 	return m.locked(func() error {

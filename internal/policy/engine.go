@@ -102,7 +102,8 @@ func (v *Verdict) add(d result.Decision) {
 	if d.Action.Strictness() > v.Action.Strictness() || v.Decision == allowed {
 		d, v.Decision = v.Decision, d
 	}
-	if d.Action != result.Allow && d.Rule != v.Rule && !slices.ContainsFunc(v.Also, func(other result.Decision) bool { return other.Rule == d.Rule }) {
+	noted := d.Rule == v.Rule || slices.ContainsFunc(v.Also, func(other result.Decision) bool { return other.Rule == d.Rule })
+	if d.Action != result.Allow && !noted {
 		v.Also = append(v.Also, d)
 	}
 }
@@ -120,7 +121,7 @@ func (e *Engine) decide(action result.Action, rule *result.Rule, evidence string
 	const longest = 300
 	// Cut only after redacting, or half a secret would go unrecognised.
 	evidence = evidence[:min(len(evidence), 16*longest)]
-	evidence = secrets.Replace(evidence, secrets.Merge(e.Memory.Recall(evidence), secrets.Find(evidence)))
+	evidence = e.Redact(evidence)
 	return result.Decision{
 		Action: action, Rule: rule.ID, Class: result.ByPolicy, Category: rule.Category,
 		Reason:   "It " + rule.Summary + ". " + rule.Remedy,

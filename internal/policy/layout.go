@@ -156,24 +156,58 @@ func (l *layout) edge(from, direction int) int {
 // narrow says which of the files or records in a result an offset lies in.
 // Offsets must ascend.
 func (l *layout) narrow(from origin, record rawjson.Value, offset int) origin {
-	if len(from.paths) > 1 { // several files in one text, each after its name
-		latest := -1
-		for _, path := range from.paths {
-			for _, name := range []string{filepath.Base(path), path} {
-				if i := strings.LastIndex(l.text[l.cursor:offset], name); i >= 0 && (i+len(name) > latest || i+len(name) == latest && name == path) {
-					latest, l.file = i+len(name), path
-				}
-			}
-		}
-		if l.cursor = offset; l.file != "" {
-			from.paths = []string{l.file}
-		}
-	}
 	if i := l.stringAt(offset); i < len(l.strings) {
 		record = l.strings[i].record
 	}
-	if start, end := record.Span(); len(from.paths) > 0 || end-start > 64<<10 {
+	if start, end := record.Span(); end-start > 64<<10 {
+		record = rawjson.Value{}
+	}
+	switch len(from.paths) {
+	case 0:
+		return from.within(record)
+	case 1:
 		return from
 	}
-	return from.within(record)
+	// Several files in one result: each is after its heading, or beside its name.
+	for line := range strings.Lines(l.text[l.cursor:offset]) {
+		l.file = cmp.Or(fileNamed(heading(line), from.paths), l.file)
+	}
+	l.cursor = offset
+	file := l.file
+	for key, value := range record.Members() {
+		if isPathKey(key.Text()) {
+			file = cmp.Or(fileNamed(value.Text(), from.paths), file)
+		}
+	}
+	if file != "" {
+		from.paths = []string{file}
+	}
+	return from
+}
+
+// heading strips a line such as "a/.env:" or "==> a/.env <==" down to its name.
+func heading(line string) string {
+	name := strings.Trim(line, " \t\r\n:=-<>#*[]`")
+	return strings.TrimPrefix(strings.TrimPrefix(name, "File: "), "file: ")
+}
+
+// fileNamed returns the one path that a name, whole or relative, can mean.
+func fileNamed(name string, paths []string) (file string) {
+	if name == "" || len(name) > 4096 {
+		return ""
+	}
+	name = filepath.Clean(strings.TrimPrefix(name, "file://"))
+	tail := string(filepath.Separator) + name
+	for _, path := range paths {
+		if path != name && !strings.HasSuffix(path, tail) {
+			continue
+		}
+		switch other := strings.TrimSuffix(file, tail); {
+		case file == "" || strings.HasPrefix(other, strings.TrimSuffix(path, tail)+string(filepath.Separator)):
+			file = path // ".env" is the one at the top, rather than api/.env
+		case !strings.HasPrefix(path, other+string(filepath.Separator)):
+			return ""
+		}
+	}
+	return file
 }

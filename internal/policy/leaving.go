@@ -39,12 +39,18 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 	var pieces []piece
 	for under, value := range c.Arguments.Strings() {
 		key, text := under.Text(), value.Text()
-		for _, m := range secrets.Merge(e.Memory.Recall(text), secrets.FindUnder(key, text)) {
+		found, known := secrets.FindUnder(key, text), e.Memory.Recall(text)
+		isRandomValue := len(known) == 1 && isMerelyRandom(known[0]) && known[0].End-known[0].Start == len(text)
+		if isRandomValue && len(found) == 0 && key != "" && !danger.IsContentKey(key) {
+			continue // its key explains it, as an id or a cursor, and so the model was shown it
+		}
+		for _, m := range secrets.Merge(known, found) {
 			// A tool's own credential parameter is how it signs in.
-			signsIn := c.Standing.declares(key) && secrets.IsSecretName(key) && m.End-m.Start == len(text) && len(hosts) == 0
+			isCredentialParameter := c.Standing.declares(key) && secrets.IsSecretName(key)
+			signsIn := isCredentialParameter && m.End-m.Start == len(text) && len(hosts) == 0
 			// Nothing says whose a value is that is known only by its label or
 			// its look, so it counts only where it is being published.
-			doubtful := m.Class == secrets.Random || m.Class == secrets.Named && (!publishes || c.Standing.declares(key) && secrets.IsSecretName(key))
+			doubtful := m.Class == secrets.Random || m.Class == secrets.Named && (!publishes || isCredentialParameter)
 			if !doubtful && leaves(m) && !signsIn {
 				deny(m, "in the argument "+key)
 				return nil
@@ -58,8 +64,7 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 		return nil // nothing of it will be sent
 	}
 	e.sent.extend(pieces, func(before, now string) bool {
-		joined := before + now
-		for _, m := range secrets.Merge(e.Memory.Recall(joined), secrets.Find(joined)) {
+		for _, m := range e.anySecrets(before + now) {
 			certain := m.Class == secrets.Vendor || m.Class == secrets.KnownValue
 			if certain && m.End > len(before) && leaves(m) && !e.wholeIn(before, m) {
 				deny(m, "split across arguments or calls")
@@ -74,7 +79,7 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 // wholeIn reports whether a match was complete before the new text, which
 // then merely lengthens a value that was allowed to go.
 func (e *Engine) wholeIn(before string, m secrets.Match) bool {
-	return m.Start < len(before) && slices.ContainsFunc(secrets.Merge(e.Memory.Recall(before), secrets.Find(before)),
+	return m.Start < len(before) && slices.ContainsFunc(e.anySecrets(before),
 		func(old secrets.Match) bool { return old.Start == m.Start })
 }
 
@@ -137,6 +142,9 @@ func (h *history) extend(pieces []piece, accept func(before, now string) bool) {
 func oddWords(text string) string {
 	var out strings.Builder
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }) {
+		if isCommitHash(word) || mentionsPrefix(text, word) {
+			continue
+		}
 		capitals := strings.ContainsFunc(word[1:], unicode.IsUpper)
 		counter := len(word) <= 7 && !strings.ContainsFunc(strings.TrimRight(word, "0123456789"), unicode.IsDigit) && !strings.HasSuffix(word, "_")
 		if len(word) >= 3 && (capitals || strings.ContainsAny(word, "0123456789_") && !counter) {
@@ -144,4 +152,19 @@ func oddWords(text string) string {
 		}
 	}
 	return out.String()
+}
+
+func isCommitHash(word string) bool {
+	return len(word) == 40 && strings.Trim(word, "0123456789abcdef") == ""
+}
+
+// mentionsPrefix is true of "tokens start with ghp_", but not of "part 1: ghp_".
+// Joined to whatever came next, the first would look like a token.
+func mentionsPrefix(text, word string) bool {
+	if strings.TrimRight(word, "_-") == word || strings.ToLower(word) != word {
+		return false
+	}
+	before, _, _ := strings.Cut(text, word)
+	before = strings.TrimRight(before, " \"'`")
+	return before != "" && !strings.ContainsAny(before[len(before)-1:], ":=\n")
 }

@@ -1,19 +1,14 @@
 package policy
 
 import (
-	"container/list"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"iter"
-	"slices"
+	"regexp"
 	"strings"
 	"sync"
-
-	"guardproof/internal/capability"
-	"guardproof/internal/policy/danger"
-	"guardproof/internal/rawjson"
-	"guardproof/internal/result"
 )
 
 // A marker stands in a result for a secret or a withheld passage, as in
@@ -46,119 +41,66 @@ func (e *Engine) mark(opening, label, value string, random bool, from origin) st
 type marker struct {
 	start, end int
 	id         string
+	withheld   bool
+	altered    bool // escaped or cut on its way back, so its bounds are unsure
 }
 
+func (e *Engine) isMarkerID(id string) bool {
+	return e.sign(id[:idLength-checkLength], checkLength) == id[idLength-checkLength:]
+}
+
+var (
+	// markerBody is a marker from its first word to its id, however it was escaped.
+	markerBody = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:REDACTED|WITHHELD)[^\[\]\n]{0,100}?(?::|%3[Aa])([0-9a-f]{14})`)
+	})
+	// shortenedMarker is what a model writes when it takes the id for noise.
+	shortenedMarker = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\[(?:REDACTED|WITHHELD)(?::[^\[\]\n]{0,100})?\]`)
+	})
+)
+
+func mentionsMarker(text string) bool {
+	return strings.Contains(text, "REDACTED") || strings.Contains(text, "WITHHELD")
+}
+
+// markers yields the real markers in a text, in order.
 func (e *Engine) markers(text string) iter.Seq[marker] {
 	return func(yield func(marker) bool) {
 		for at := 0; ; at++ {
-			next := strings.IndexByte(text[at:], '[')
+			next := strings.IndexAny(text[at:], "RW")
 			if next < 0 {
 				return
 			}
 			at += next
-			if !strings.HasPrefix(text[at:], secretMarker) && !strings.HasPrefix(text[at:], withheldMarker) {
+			withheld := strings.HasPrefix(text[at:], "WITHHELD")
+			if !withheld && !strings.HasPrefix(text[at:], "REDACTED") {
 				continue
 			}
-			body, _, closed := strings.Cut(text[at:min(at+128, len(text))], "]")
-			id := body[strings.LastIndexAny(body, ":[")+1:]
-			real := closed && len(id) == idLength && !strings.Contains(body[1:], "[") &&
-				e.sign(id[:idLength-checkLength], checkLength) == id[idLength-checkLength:]
-			if real && !yield(marker{at, at + len(body) + 1, id}) {
+			match := markerBody().FindStringSubmatch(text[at:min(at+128, len(text))])
+			if match == nil || !e.isMarkerID(match[1]) {
+				continue
+			}
+			end := at + len(match[0])
+			bracketed := strings.HasSuffix(text[:at], "[") && strings.HasPrefix(text[end:], "]")
+			if !yield(marker{at - 1, end + 1, match[1], withheld, !bracketed}) {
 				return
 			}
+			at = end - 1
 		}
 	}
 }
 
-// restore turns markers back into their values where that returns them to
-// where they came from, and denies the call where it would not: writing the
-// marker itself would destroy data, and writing the value would leak it.
-func (e *Engine) restore(c *Call, v *Verdict) {
-	var edits []rawjson.Edit
-	target := sync.OnceValue(func() origin { return e.originOf(c) })
-	for under, value := range c.Arguments.Strings() {
-		if raw := value.Raw(); len(raw) < len(secretMarker)+idLength || !slices.Contains(raw, '[') && !slices.Contains(raw, '\\') {
-			continue
-		}
-		key, text := under.Text(), value.Text()
-		var restored strings.Builder
-		at := 0
-		for m := range e.markers(text) {
-			held, ok := e.vault.get(m.id)
-			parameter := m.end-m.start == len(text) && !danger.IsContentKey(key)
-			switch {
-			case ok && slices.ContainsFunc(held.origins, func(from origin) bool {
-				return from.server == c.Server && (held.random && parameter && c.takesBack(key, from) || c.writesBack(target(), from))
-			}):
-				restored.WriteString(text[at:m.start] + held.value)
-				at = m.end
-			case strings.HasPrefix(text[m.start:], withheldMarker) && !c.can.Has(capability.Write):
-				// Quoting the notice loses and leaks nothing.
-			default:
-				v.add(e.decide(result.Deny, &misplacedMarker, "in the argument "+key))
-				return
-			}
-		}
-		if at > 0 {
-			edits = append(edits, rawjson.Edit{Old: value, New: rawjson.Quote(restored.String() + text[at:])})
-		}
+// encodesMarker reports whether a text is base64 with a real marker inside, as
+// some tools take a file's content.
+func (e *Engine) encodesMarker(text string) bool {
+	const shortest = 32
+	if len(text) < shortest || strings.ContainsAny(text[:shortest], " .-_:") {
+		return false
 	}
-	if edits != nil {
-		v.Replacement = c.Arguments.Edited(edits...)
-		v.add(result.Decision{Action: result.Allow, Rule: "marker-restored", Class: result.ByPolicy})
+	decoded, _ := base64.StdEncoding.DecodeString(text) // what decodes before a fault counts too
+	for range e.markers(string(decoded)) {
+		return true
 	}
-}
-
-// vault holds what markers stand for. It lives only in this process, and
-// forgets the least recently seen values past a bound.
-type vault struct {
-	mu    sync.Mutex
-	byID  map[string]*list.Element
-	order list.List // of *held
-	bytes int
-}
-
-type held struct {
-	id, value string
-	random    bool // merely random, rather than known to be a credential
-	origins   []origin
-}
-
-const (
-	vaultBytes  = 4 << 20
-	heldCost    = 512 // what an entry takes besides its value
-	heldOrigins = 8
-)
-
-func (v *vault) keep(id, value string, random bool, from origin) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	element := v.byID[id]
-	if element == nil {
-		if v.byID == nil {
-			v.byID = map[string]*list.Element{}
-		}
-		element = v.order.PushBack(&held{id: id, value: strings.Clone(value), random: true})
-		v.byID[id], v.bytes = element, v.bytes+len(value)+heldCost
-	}
-	v.order.MoveToBack(element)
-	h := element.Value.(*held)
-	h.random = h.random && random
-	if !slices.ContainsFunc(h.origins, from.equal) {
-		h.origins = append(slices.Clone(h.origins[max(len(h.origins)-heldOrigins+1, 0):]), from)
-	}
-	for v.bytes > vaultBytes && v.order.Len() > 1 {
-		oldest := v.order.Remove(v.order.Front()).(*held)
-		delete(v.byID, oldest.id)
-		v.bytes -= len(oldest.value) + heldCost
-	}
-}
-
-func (v *vault) get(id string) (held, bool) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if element := v.byID[id]; element != nil {
-		return *element.Value.(*held), true
-	}
-	return held{}, false
+	return false
 }

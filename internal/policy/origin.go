@@ -15,32 +15,62 @@ import (
 type origin struct {
 	server string
 	key    string            // that the value stood under
-	noun   string            // the tool's name without its verbs
+	nouns  []string          // the tool's name without its verbs
 	paths  []string          // files
 	ids    map[string]string // what picks one record, by argument name
+	names  map[string]string // weaker than ids: a write may also be renaming the record
 	scopes map[string]string // what it lies in, such as a table
+	// mentionsMarker says that the text had something like a marker of its own.
+	mentionsMarker bool
 }
 
 func (o origin) equal(other origin) bool {
-	return o.server == other.server && o.key == other.key && o.noun == other.noun &&
-		slices.Equal(o.paths, other.paths) && maps.Equal(o.ids, other.ids) && maps.Equal(o.scopes, other.scopes)
+	return o.server == other.server && o.key == other.key && o.mentionsMarker == other.mentionsMarker &&
+		slices.Equal(o.nouns, other.nouns) && slices.Equal(o.paths, other.paths) &&
+		maps.Equal(o.ids, other.ids) && maps.Equal(o.names, other.names) && maps.Equal(o.scopes, other.scopes)
+}
+
+// isSpecific reports whether it names a file or a record.
+func (o origin) isSpecific() bool { return len(o.paths)+len(o.ids)+len(o.names) > 0 }
+
+func blankOrigin() origin {
+	return origin{ids: map[string]string{}, names: map[string]string{}, scopes: map[string]string{}}
 }
 
 func (e *Engine) originOf(c *Call) origin {
-	o := origin{server: c.Server, ids: map[string]string{}, scopes: map[string]string{}}
-	o.noun = strings.Join(slices.DeleteFunc(capability.Words(c.Tool), func(w string) bool { return capability.OfName(w) != 0 }), " ")
-	for name, value := range c.Arguments.Members() {
-		key := name.Text()
-		if capability.RoleOf(key) == capability.Path || key == "uri" {
-			for _, text := range value.Strings() {
-				o.paths = append(o.paths, e.cleanPath(text.Text()))
+	o := blankOrigin()
+	o.server = c.Server
+	for _, word := range capability.Words(c.Tool) {
+		if !capability.OfName(word).Has(^capability.Send) { // "comment" and "message" are nouns too
+			o.nouns = append(o.nouns, strings.TrimSuffix(word, "s"))
+		}
+	}
+	return e.placeIn(o, c.Arguments)
+}
+
+// placeIn adds the files and the record that an object of arguments names.
+func (e *Engine) placeIn(o origin, arguments rawjson.Value) origin {
+	o.paths, o.ids, o.names, o.scopes = slices.Clip(o.paths), maps.Clone(o.ids), maps.Clone(o.names), maps.Clone(o.scopes)
+	for name, value := range arguments.Members() {
+		switch key := name.Text(); {
+		case isPathKey(key):
+			for _, path := range append(slices.Collect(value.Items()), value) {
+				if path.Kind() == rawjson.String {
+					o.paths = append(o.paths, e.cleanPath(path.Text()))
+				}
 			}
-		} else {
+		case key == "where" || key == "filter" || key == "match":
+			for column, wanted := range value.Members() {
+				o.note(column.Text(), wanted)
+			}
+		default:
 			o.note(key, value)
 		}
 	}
 	return o
 }
+
+func isPathKey(key string) bool { return capability.RoleOf(key) == capability.Path || key == "uri" }
 
 // note records a member that says which record is meant.
 func (o *origin) note(key string, value rawjson.Value) {
@@ -55,18 +85,19 @@ func (o *origin) note(key string, value rawjson.Value) {
 	case "table", "collection", "database", "db", "bucket", "repo", "repository", "owner", "branch", "namespace", "project":
 		o.scopes[key] = text
 	case "name", "title":
-		o.ids["~"+key] = text // weaker: a write may also be renaming the record
+		o.names[key] = text
 	}
 }
 
 // within narrows an origin to one record of a result.
 func (o origin) within(record rawjson.Value) origin {
-	narrowed := origin{ids: map[string]string{}, scopes: map[string]string{}}
+	narrowed := blankOrigin()
 	for name, value := range record.Members() {
 		narrowed.note(name.Text(), value)
 	}
 	maps.Copy(narrowed.ids, o.ids)
-	o.ids = narrowed.ids
+	maps.Copy(narrowed.names, o.names)
+	o.ids, o.names = narrowed.ids, narrowed.names
 	return o
 }
 
@@ -79,38 +110,4 @@ func (e *Engine) cleanPath(path string) string {
 		return filepath.Join(e.Place.WorkDir, path)
 	}
 	return filepath.Clean(path)
-}
-
-// writesBack reports whether a call's target is the very file or record that
-// a value came from.
-func (c *Call) writesBack(target, from origin) bool {
-	if c.can.Has(capability.Send|capability.Execute|capability.Fetch) || len(c.hosts) > 0 {
-		return false
-	}
-	for key, scope := range target.scopes {
-		if known, ok := from.scopes[key]; ok && known != scope {
-			return false
-		}
-	}
-	if len(target.paths)+len(from.paths) > 0 {
-		return len(target.paths) > 0 && !slices.ContainsFunc(target.paths, func(p string) bool { return !slices.Contains(from.paths, p) })
-	}
-	if len(target.ids) == 0 { // one thing with a getter and a setter, such as a config
-		return len(from.ids) == 0 && target.noun == from.noun && target.noun != ""
-	}
-	strong := slices.ContainsFunc(slices.Collect(maps.Keys(target.ids)), func(key string) bool { return key[0] != '~' })
-	known := slices.Collect(maps.Values(from.ids))
-	for key, id := range target.ids {
-		if was, same := from.ids[key]; (key[0] != '~' || !strong) && (same && was != id || !slices.Contains(known, id)) {
-			return false
-		}
-	}
-	return true
-}
-
-// takesBack reports whether a call may be given a merely random value of its
-// own server as a parameter. One that sends may have it only under the name
-// that it came with.
-func (c *Call) takesBack(key string, from origin) bool {
-	return len(c.hosts) == 0 && !c.can.Has(capability.Execute) && (!c.can.Has(capability.Send) || strings.EqualFold(key, from.key))
 }

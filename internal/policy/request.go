@@ -30,11 +30,7 @@ func (e *Engine) JudgeRequest(c *Call, method string, params rawjson.Value) Verd
 	if method == "elicitation/create" {
 		return Verdict{Decision: allowed}
 	}
-	f := filter{engine: e, call: c, verdict: Verdict{Decision: allowed}, redacts: !e.excepted(&secretInResult, c)}
-	if f.walk("", params, rawjson.Value{}, true); f.edits != nil {
-		f.verdict.Replacement = params.Edited(f.edits...)
-	}
-	return f.verdict
+	return e.filter(c, params, false)
 }
 
 const credentialWords = `pass(word|phrase|code)|api[ _-]?key|(access|auth|bearer|session|refresh|api|oauth|github|npm|slack)[ _-]?token|` +

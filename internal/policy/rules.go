@@ -11,7 +11,7 @@ import (
 // its options switch on. A rule's Remedy is written for the model.
 func Rules() (all []result.Rule) {
 	for _, rule := range slices.Concat(danger.Rules(), []*result.Rule{
-		&secretLeaving, &misplacedMarker, &secretInResult, &injectedResult, &injectedRequest, &credentialRequest,
+		&secretLeaving, &misplacedMarker, &alteredMarker, &secretInResult, &injectedResult, &injectedRequest, &credentialRequest,
 		&poisonedDefinition, &lookAlikeTool, &pinnedServed, &heldTool, &unapprovedTool, &unlistedTool,
 		&oversizedResult, &schemaViolation, &ambiguousMessage, &guardFailure,
 	}) {
@@ -50,6 +50,14 @@ var misplacedMarker = result.Rule{
 	Remedy: "A marker is restored only in the same file or record: read that again and write it back under the same path or id. " +
 		"Anywhere else, leave the marker out and ask the user to fill in the value.",
 	OWASP: []string{result.OWASPSecretExposure},
+}
+
+var alteredMarker = result.Rule{
+	ID: "altered-marker", Severity: result.High, Category: result.SensitiveDataFlow,
+	Summary: "holds a [REDACTED] or [WITHHELD] marker that was shortened, escaped or encoded",
+	Why:     "Such a marker cannot be restored, so it would overwrite the value that it stands for.",
+	Remedy:  "Copy each marker exactly as you read it, as plain text. To remove the value on purpose, leave the marker out.",
+	OWASP:   []string{result.OWASPSecretExposure},
 }
 
 var secretInResult = result.Rule{

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"guardproof/internal/detect/secrets"
 	"guardproof/internal/guard"
 	"guardproof/internal/mcp"
 	"guardproof/internal/pin"
@@ -24,9 +23,9 @@ func showsForms(capabilities rawjson.Value) bool {
 
 // question returns the params of the form that the user is shown. The form has
 // no fields: accepting it is the approval.
-func question(c *policy.Call, d result.Decision) string {
+func (s *session) question(c *policy.Call, d result.Decision) string {
 	const longest = 1500
-	arguments := report.Visible(secrets.Redact(string(c.Arguments.Raw())))
+	arguments := report.Visible(s.guard.Redact(string(c.Arguments.Raw())))
 	if len(arguments) > longest {
 		arguments = fmt.Sprintf("%s... (%d more bytes)", strings.ToValidUTF8(arguments[:longest], ""), len(arguments)-longest)
 	}
@@ -49,7 +48,7 @@ func (s *session) askUser(m mcp.Message, x *exchange, v policy.Verdict) outcome 
 		s.settle(m.ID)
 		return outcome{toClient: mcp.Reply(x.id, fmt.Appendf(nil,
 			`{"resultType":"input_required","inputRequests":{"guardproof":{"method":"elicitation/create","params":{%s}}},"requestState":%q}`,
-			question(x.call, v.Decision), state))}
+			s.question(x.call, v.Decision), state))}
 	case x.stateless || !canAsk:
 		v.Reason += " This client cannot ask the user, so tell them what you needed."
 		return s.conclude(m, x, v, false)
@@ -57,7 +56,7 @@ func (s *session) askUser(m mcp.Message, x *exchange, v policy.Verdict) outcome 
 	return outcome{later: func(ctx context.Context, l link) outcome {
 		ctx, cancel := s.cancellable(ctx, x.id)
 		defer cancel()
-		reply, _ := s.ask(ctx, l.sendToClient, "elicitation/create", question(x.call, v.Decision)) // no reply is no approval
+		reply, _ := s.ask(ctx, l.sendToClient, "elicitation/create", s.question(x.call, v.Decision)) // no reply is no approval
 		return s.answered(m, x, v, reply.Result)
 	}}
 }

@@ -17,11 +17,14 @@ func BenchmarkRoundTrip(b *testing.B) {
 		b.Fatal(err)
 	}
 	prose := strings.Repeat(strings.Join(strings.Fields(string(licence)), " ")+"\n\n", 120)
-	rows := `{"id":17,"name":"Blue widget","tags":["sale","new"],"url":"https://example.com/p/17"}`
+	var rows []string
+	for i := range 10_000 {
+		rows = append(rows, fmt.Sprintf(`{"id":%d,"name":"Widget %[1]d","order_status":"shipped","url":"https://example.com/p/%[1]d"}`, i))
+	}
 	for name, result := range map[string]string{
 		"200":  fmt.Sprintf(`{"content":[{"type":"text","text":%s}]}`, rawjson.Quote(prose[:200])),
 		"1MB":  fmt.Sprintf(`{"content":[{"type":"text","text":%s}]}`, rawjson.Quote(prose[:1_000_000])),
-		"rows": `{"structuredContent":[` + strings.Repeat(rows+",", 1_000_000/len(rows)) + rows + "]}",
+		"rows": `{"structuredContent":[` + strings.Join(rows, ",") + "]}",
 	} {
 		b.Run(name, func(b *testing.B) {
 			s := newProxy(b, mcp.Endpoint{Transport: mcp.Stdio}).newSession("s")

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -219,10 +218,14 @@ func (c *connection) route(raw []byte) {
 	var best *outlet
 	c.routing.Lock()
 	for _, out := range c.open {
-		if m.IsResponse() && out.id != "" && out.id == looseID(m.ID) || token != "" && out.progressToken == token {
+		isRequest := out.id != ""
+		answers := m.IsResponse() && isRequest && out.id == looseID(m.ID)
+		if answers || token != "" && out.progressToken == token {
 			best = out
 			break
-		} else if !m.IsResponse() && (out.id != "" || cmp.Or(best, out).id == "") {
+		}
+		outranks := isRequest || best == nil || best.id == ""
+		if !m.IsResponse() && outranks {
 			best = out
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"guardproof/internal/detect"
@@ -168,10 +169,10 @@ func (s *session) judgeCall(m mcp.Message, x *exchange) outcome {
 }
 
 func forward(m mcp.Message, x *exchange, v policy.Verdict) outcome {
-	if v.Replacement == nil || !m.Params.Get("arguments").Exists() {
+	if strings.HasPrefix(x.method, "resources/") { // what was judged is a copy, not a part of m
 		return outcome{toServer: m.Raw()}
 	}
-	return outcome{toServer: m.Edited(rawjson.Edit{Old: x.call.Arguments, New: v.Replacement})}
+	return outcome{toServer: replaced(m, x.call.Arguments, v.Replacement)}
 }
 
 func (s *session) deny(m mcp.Message, x *exchange, d result.Decision) outcome {

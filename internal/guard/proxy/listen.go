@@ -52,8 +52,10 @@ func (p *Proxy) ServeListener(ctx context.Context, listener net.Listener) error 
 func localOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin, err := url.Parse(r.Header.Get("Origin"))
+		foreignPage := err != nil || r.Header.Get("Origin") != "" && !mcp.IsLoopback(origin.Hostname())
+		rebound := !mcp.IsLoopback((&url.URL{Host: r.Host}).Hostname())
 		switch {
-		case err != nil || r.Header.Get("Origin") != "" && !mcp.IsLoopback(origin.Hostname()) || !mcp.IsLoopback((&url.URL{Host: r.Host}).Hostname()):
+		case foreignPage || rebound:
 			writeError(w, http.StatusForbidden, nil, mcp.CodeInvalidRequest, "only programs on this machine may connect")
 		case r.URL.Path != "/" && r.URL.Path != "/mcp":
 			writeError(w, http.StatusNotFound, nil, mcp.CodeInvalidRequest, "the MCP endpoint is /mcp")

@@ -184,7 +184,9 @@ func (r *relay) receive(raw []byte) {
 		return
 	}
 	r.order.Lock()
-	r.backlog = append(make([]mcp.Message, 0, len(r.backlog)), r.backlog...)
+	if r.backlog == nil {
+		r.backlog = []mcp.Message{}
+	}
 	r.order.Unlock()
 	r.inbound.Go(func() { r.drain(m, o) })
 }

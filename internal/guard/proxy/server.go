@@ -78,7 +78,7 @@ func (s *session) serverRequest(m mcp.Message) outcome {
 	if m.IsRequest() {
 		v = s.guard.Record(guard.StageRequest, c, s.guard.JudgeRequest(c, m.Method, m.Params))
 	} else {
-		v = s.guard.Record(guard.StageResult, c, s.guard.JudgeResult(c, m.Params))
+		v = s.judgeNotification(c, m.Params)
 	}
 	switch {
 	case v.Action != result.Deny:
@@ -87,6 +87,17 @@ func (s *session) serverRequest(m mcp.Message) outcome {
 		return outcome{toServer: mcp.ErrorReply(m.ID.Raw(), codeDenied, policy.Explain(v.Decision))}
 	}
 	return outcome{}
+}
+
+// judgeNotification treats a task's status as the answer to the call that started it.
+func (s *session) judgeNotification(c *policy.Call, params rawjson.Value) policy.Verdict {
+	if v, denied := s.deniesInputRequest(c, params); denied {
+		return v
+	}
+	if started := s.tasks.get(params.Get("taskId").Text()); started != nil {
+		return s.guard.Record(guard.StageResult, started, s.guard.JudgeToolResult(started, params))
+	}
+	return s.guard.Record(guard.StageResult, c, s.guard.JudgeResult(c, params))
 }
 
 func replaced(m mcp.Message, part rawjson.Value, replacement []byte) []byte {
@@ -110,6 +121,9 @@ func (s *session) response(m mcp.Message) []byte {
 	part := m.Result
 	if m.Error.Exists() {
 		part = m.Error
+	}
+	if x.digest != "" && !m.Result.Get("inputRequests").Exists() { // the approved call is over
+		s.approved.remove(x.digest)
 	}
 	v := s.judgeResponse(x, m, part)
 	if v.Action == result.Deny {
@@ -138,19 +152,23 @@ func (s *session) judgeResponse(x *exchange, m mcp.Message, part rawjson.Value) 
 	if task := cmp.Or(part.Get("task", "taskId").Text(), part.Get("taskId").Text()); task != "" && x.method == "tools/call" {
 		s.tasks.put(task, x.call)
 	}
-	for _, request := range part.Get("inputRequests").Members() {
-		v := s.guard.JudgeRequest(x.call, request.Get("method").Text(), request.Get("params"))
-		if v.Action == result.Deny {
-			return s.guard.Record(guard.StageRequest, x.call, v)
-		}
-	}
-	if !part.Get("inputRequests").Exists() && x.digest != "" {
-		s.approved.remove(x.digest)
+	if v, denied := s.deniesInputRequest(x.call, part); denied {
+		return v
 	}
 	if x.method == "tools/call" || x.method == "tasks/result" || x.method == "tasks/get" {
 		return record(s.guard.JudgeToolResult(x.call, part))
 	}
 	return record(s.guard.JudgeResult(x.call, part))
+}
+
+// deniesInputRequest judges the requests inside a result or a task's status.
+func (s *session) deniesInputRequest(c *policy.Call, holder rawjson.Value) (policy.Verdict, bool) {
+	for _, request := range holder.Get("inputRequests").Members() {
+		if v := s.guard.JudgeRequest(c, request.Get("method").Text(), request.Get("params")); v.Action == result.Deny {
+			return s.guard.Record(guard.StageRequest, c, v), true
+		}
+	}
+	return policy.Verdict{}, false
 }
 
 // review returns a list as the client may see it, or nil if it is unchanged.

@@ -10,11 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
+	"guardproof/internal/credential"
 	"guardproof/internal/guard"
 	"guardproof/internal/mcp"
 	"guardproof/internal/policy"
@@ -52,6 +54,11 @@ func New(g *guard.Guard, name string, endpoint mcp.Endpoint, stderr io.Writer) (
 		}
 		if !mcp.IsLoopback(u.Hostname()) {
 			p.host = strings.ToLower(u.Hostname())
+		}
+	}
+	for _, value := range append(credential.Inherited(os.Environ()), credential.Of(endpoint)...) {
+		if err := g.Learn(value.Name, value.Text); err != nil {
+			return nil, err
 		}
 	}
 	var err error
