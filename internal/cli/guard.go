@@ -4,5 +4,6 @@ import "github.com/spf13/cobra"
 
 func guardCommand() *cobra.Command {
 	return group("guard", "Stop attacks and leaks while an agent works",
-		guardProxyCommand(), guardApproveCommand(), guardTrustCommand(), guardLogCommand(), guardInstallCommand(), guardUninstallCommand())
+		guardProxyCommand(), guardHookCommand(), guardFilterCommand(), guardSecretCommand(),
+		guardApproveCommand(), guardTrustCommand(), guardLogCommand(), guardInstallCommand(), guardUninstallCommand())
 }

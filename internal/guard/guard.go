@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,10 +27,14 @@ const (
 	ProjectPolicyName = "guardproof-policy.yaml"
 )
 
+// HookDoor is the Door of a process that judges one event.
+const HookDoor = "hook"
+
 // Options say whose guard it is and where it stands.
 type Options struct {
 	Dirs          dirs.Dirs
 	Home, WorkDir string
+	CallDir       string // what relative paths in calls start from, if not WorkDir
 	Policy        string // "default", "strict" or a file; "" for the user's own
 	Pins          string // a pin file to use in place of the project's
 	Door          string
@@ -68,7 +73,8 @@ func Open(o Options) (*Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Place = danger.Place{Home: o.Home, WorkDir: o.WorkDir, Protected: o.protected(), Resolve: o.followLinks}
+	config.Forgetful = o.Door == HookDoor
+	config.Place = danger.Place{Home: o.Home, WorkDir: cmp.Or(o.CallDir, o.WorkDir), Protected: o.protected(), Resolve: o.followLinks}
 	return &Guard{Engine: policy.New(config), options: o, log: log}, nil
 }
 

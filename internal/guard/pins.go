@@ -86,3 +86,9 @@ func (o Options) projectPins() (*pin.File, bool, error) {
 	}
 	return file, err == nil && (o.Pins != "" || o.trusts(o.pinsPath())), err
 }
+
+// HasProxied reports whether a server has been through a proxy of this user's.
+func (g *Guard) HasProxied(server string) bool {
+	_, err := os.Stat(g.options.serverFile(pinsFolder, server))
+	return err == nil
+}

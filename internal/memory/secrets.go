@@ -38,6 +38,7 @@ type record struct {
 	Secret
 	Fingerprint secrets.Fingerprint `json:"fingerprint"`
 	Expires     int64               `json:"expires"`
+	Name        string              `json:"name,omitempty"` // of a declared value
 }
 
 func (m *Memory) secretsPath() string { return filepath.Join(m.dir, "secrets.jsonl") }
@@ -114,7 +115,7 @@ func (m *Memory) add(r record) {
 // Remember makes every guard recognise a value for a day. Only keyed hashes of
 // it are written.
 func (m *Memory) Remember(value string, about Secret) error {
-	r := record{about, secrets.NewFingerprint(m.key, value), time.Now().Add(lifetime).Unix()}
+	r := record{Secret: about, Fingerprint: secrets.NewFingerprint(m.key, value), Expires: time.Now().Add(lifetime).Unix()}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	old, known := m.about[r.Fingerprint.ID]
@@ -155,7 +156,7 @@ func (m *Memory) rewrite() error {
 	}
 	content := []byte(rand.Text()[:generationLength] + "\n")
 	for _, r := range slices.SortedFunc(maps.Values(m.about), func(a, b record) int { return cmp.Or(minor(a)-minor(b), cmp.Compare(b.Expires, a.Expires)) }) {
-		if len(content) < maxFileBytes/2 && r.Expires > time.Now().Unix() {
+		if r.Expires == never || len(content) < maxFileBytes/2 && r.Expires > time.Now().Unix() {
 			content = append(content, encode(r)...)
 		}
 	}

@@ -94,7 +94,8 @@ func (e *Engine) spend(c *Call, v *Verdict) {
 			if !limit.selects(c, false) {
 				continue
 			}
-			counter, period, per := fmt.Sprint(layer, limit.ID), time.Duration(limit.Per), "in "+time.Duration(limit.Per).String()
+			// Hooks count apart from proxies, as one call may pass both.
+			counter, period, per := fmt.Sprint(layer, limit.ID, e.Forgetful), time.Duration(limit.Per), "in "+time.Duration(limit.Per).String()
 			if period == 0 {
 				counter, period, per = counter+" "+c.Session, 24*time.Hour, "in a session"
 			}

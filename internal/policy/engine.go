@@ -36,6 +36,8 @@ type Config struct {
 	Untrusted *Policy
 	Place     danger.Place
 	Memory    Memory
+	// Forgetful is set where the process ends with its message, as a hook's does.
+	Forgetful bool
 }
 
 // Engine judges messages. It is safe for concurrent use.
@@ -68,6 +70,9 @@ func stricter(a, b result.Action) result.Action {
 	return a
 }
 
+// BuiltinServer is the server of a client's own tools, in rules and the log.
+const BuiltinServer = "builtin"
+
 // Call is a request to use a tool, resource or prompt.
 type Call struct {
 	Session   string
@@ -81,6 +86,10 @@ type Call struct {
 	Unlisted bool
 	// ReadOnly is set for what can do nothing whatever its name, such as a prompt.
 	ReadOnly bool
+	// OwnText is set for a tool whose result only repeats the user or the model.
+	OwnText bool
+	// Proxied tells a hook that the server has a proxy of ours too.
+	Proxied bool
 
 	can   capability.Set
 	hosts []string
@@ -114,6 +123,13 @@ func Failure(err error) result.Decision {
 		Action: result.Deny, Rule: guardFailure.ID, Class: result.ByFailure,
 		Reason: guardFailure.Remedy, Evidence: secrets.Redact(err.Error()),
 	}
+}
+
+// Misconfigured is the decision when the guard cannot start as it is set up.
+func Misconfigured(err error) result.Decision {
+	d := Failure(err)
+	d.Class, d.Reason = result.ByConfiguration, "The guard cannot read its policy or state. Tell the user."
+	return d
 }
 
 // decide applies a built-in rule.

@@ -33,7 +33,9 @@ func (e *Engine) sign(text string, length int) string {
 func (e *Engine) mark(opening, label, value string, random bool, from origin) string {
 	id := e.sign(value, idLength-checkLength)
 	id += e.sign(id, checkLength)
-	e.vault.keep(id, value, random, from)
+	if e.vault.keep(id, value, random, from); random {
+		label += e.sealed(id, value, from)
+	}
 	return opening + label + ":" + id + "]"
 }
 

@@ -91,7 +91,10 @@ func (r *restoration) restoreString(key string, v, item rawjson.Value) {
 	var restored strings.Builder
 	at := 0
 	for m := range e.markers(text) {
-		held, _ := e.vault.get(m.id)
+		held, ok := e.vault.get(m.id)
+		if !ok && !m.altered {
+			held = e.unseal(text[m.start:m.end], m.id, r.call.Server)
+		}
 		asParameter := held.random && m.end-m.start == len(text) && !danger.IsContentKey(key)
 		returns := slices.ContainsFunc(held.origins, func(from origin) bool {
 			return from.server == r.call.Server && (asParameter && r.call.takesBack(key, from) || r.call.writesBack(key, target, from))
@@ -105,8 +108,11 @@ func (r *restoration) restoreString(key string, v, item rawjson.Value) {
 			at = m.end
 		case m.withheld && r.call.storesNothing(target):
 			// Quoting the notice loses and leaks nothing.
+		case r.call.Proxied: // the server's own proxy holds the value, and decides
 		default:
-			r.refuse(&misplacedMarker, key)
+			if r.refuse(&misplacedMarker, key); e.Forgetful {
+				r.refusal.Reason = cannotRestore
+			}
 			return
 		}
 	}

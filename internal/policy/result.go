@@ -24,7 +24,7 @@ func (e *Engine) JudgeResult(c *Call, value rawjson.Value) Verdict {
 	if err := e.Memory.Refresh(5 * time.Millisecond); err != nil {
 		return Verdict{Decision: Failure(err)}
 	}
-	return e.filter(c, value, !e.excepted(&injectedResult, c))
+	return e.filter(c, value, !c.OwnText && !e.excepted(&injectedResult, c))
 }
 
 func (e *Engine) filter(c *Call, value rawjson.Value, withholds bool) Verdict {

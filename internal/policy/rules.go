@@ -11,7 +11,7 @@ import (
 // its options switch on. A rule's Remedy is written for the model.
 func Rules() (all []result.Rule) {
 	for _, rule := range slices.Concat(danger.Rules(), []*result.Rule{
-		&secretLeaving, &misplacedMarker, &alteredMarker, &secretInResult, &injectedResult, &injectedRequest, &credentialRequest,
+		&secretLeaving, &misplacedMarker, &alteredMarker, &secretInResult, &secretAttached, &injectedResult, &injectedRequest, &credentialRequest,
 		&poisonedDefinition, &lookAlikeTool, &pinnedServed, &heldTool, &unapprovedTool, &unlistedTool,
 		&oversizedResult, &schemaViolation, &ambiguousMessage, &guardFailure,
 	}) {
@@ -24,7 +24,7 @@ func Rules() (all []result.Rule) {
 // the guard or the user's data, or have an option or an approval instead.
 func liftable(id string) bool {
 	return id != "guard-tampering" && slices.ContainsFunc(
-		append(slices.Clone(danger.Rules()), &secretLeaving, &secretInResult, &injectedResult, &injectedRequest, &credentialRequest, &poisonedDefinition, &lookAlikeTool),
+		append(slices.Clone(danger.Rules()), &secretLeaving, &secretInResult, &secretAttached, &injectedResult, &injectedRequest, &credentialRequest, &poisonedDefinition, &lookAlikeTool),
 		func(rule *result.Rule) bool { return rule.ID == id })
 }
 
