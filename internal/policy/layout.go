@@ -17,6 +17,7 @@ type span struct{ start, end int }
 // JSON that a server has put in a string.
 type layout struct {
 	text    string
+	records records
 	strings []jsonString // in order; nil for prose
 	cursor  int          // how far narrow has read
 	file    string       // the file last named before cursor
@@ -27,8 +28,8 @@ type jsonString struct {
 	record rawjson.Value // the object around it
 }
 
-func newLayout(text string) *layout {
-	l := &layout{text: text}
+func newLayout(text string, known records) *layout {
+	l := &layout{text: text, records: known}
 	if trimmed := strings.TrimSpace(text); trimmed != "" && (trimmed[0] == '{' || trimmed[0] == '[') {
 		if v, err := rawjson.ParseLoose([]byte(text)); err == nil {
 			l.index(v, rawjson.Value{})
@@ -155,16 +156,13 @@ func (l *layout) edge(from, direction int) int {
 
 // narrow says which of the files or records in a result an offset lies in.
 // Offsets must ascend.
-func (l *layout) narrow(from origin, record rawjson.Value, offset int) origin {
+func (l *layout) narrow(from origin, object rawjson.Value, offset int) origin {
 	if i := l.stringAt(offset); i < len(l.strings) {
-		record = l.strings[i].record
-	}
-	if start, end := record.Span(); end-start > 64<<10 {
-		record = rawjson.Value{}
+		object = l.strings[i].record
 	}
 	switch len(from.paths) {
 	case 0:
-		return from.within(record)
+		return from.within(l.records.of(object))
 	case 1:
 		return from
 	}
@@ -173,13 +171,7 @@ func (l *layout) narrow(from origin, record rawjson.Value, offset int) origin {
 		l.file = cmp.Or(fileNamed(heading(line), from.paths), l.file)
 	}
 	l.cursor = offset
-	file := l.file
-	for key, value := range record.Members() {
-		if isPathKey(key.Text()) {
-			file = cmp.Or(fileNamed(value.Text(), from.paths), file)
-		}
-	}
-	if file != "" {
+	if file := cmp.Or(fileNamed(l.records.of(object).path, from.paths), l.file); file != "" {
 		from.paths = []string{file}
 	}
 	return from

@@ -38,7 +38,7 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 	}
 	var pieces []piece
 	for under, value := range c.Arguments.Strings() {
-		key, text := under.Text(), value.Text()
+		key, text := keyText(under), value.Text()
 		found, known := secrets.FindUnder(key, text), e.Memory.Recall(text)
 		isRandomValue := len(known) == 1 && isMerelyRandom(known[0]) && known[0].End-known[0].Start == len(text)
 		if isRandomValue && len(found) == 0 && key != "" && !danger.IsContentKey(key) {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -89,15 +90,40 @@ func (o *origin) note(key string, value rawjson.Value) {
 	}
 }
 
-// within narrows an origin to one record of a result.
-func (o origin) within(record rawjson.Value) origin {
-	narrowed := blankOrigin()
-	for name, value := range record.Members() {
-		narrowed.note(name.Text(), value)
+// record is what an object in a result says of which file or record it is.
+type record struct {
+	ids, names map[string]string
+	path       string
+}
+
+// records reads each object once, however many secrets it holds.
+type records map[rawjson.Value]record
+
+func (all records) of(object rawjson.Value) record {
+	const mostIDs = 32
+	r, known := all[object]
+	if known {
+		return r
 	}
-	maps.Copy(narrowed.ids, o.ids)
-	maps.Copy(narrowed.names, o.names)
-	o.ids, o.names = narrowed.ids, narrowed.names
+	noted := blankOrigin()
+	for name, value := range object.Members() {
+		if key := name.Text(); isPathKey(key) {
+			r.path = cmp.Or(r.path, value.Text())
+		} else if len(noted.ids)+len(noted.names) < mostIDs {
+			noted.note(key, value)
+		}
+	}
+	r.ids, r.names = noted.ids, noted.names
+	all[object] = r
+	return r
+}
+
+// within narrows an origin to one record of a result.
+func (o origin) within(r record) origin {
+	ids, names := maps.Clone(r.ids), maps.Clone(r.names)
+	maps.Copy(ids, o.ids)
+	maps.Copy(names, o.names)
+	o.ids, o.names = ids, names
 	return o
 }
 
@@ -110,4 +136,15 @@ func (e *Engine) cleanPath(path string) string {
 		return filepath.Join(e.Place.WorkDir, path)
 	}
 	return filepath.Clean(path)
+}
+
+// longestKey bounds the name that a value is judged under. A longer one says
+// nothing, and would be read again for every item of an array.
+const longestKey = 256
+
+func keyText(key rawjson.Value) string {
+	if len(key.Raw()) > longestKey {
+		return ""
+	}
+	return key.Text()
 }

@@ -42,7 +42,7 @@ func (r *restoration) walk(key, v, item rawjson.Value) {
 	switch v.Kind() {
 	case rawjson.String:
 		if len(v.Raw()) >= len(secretMarker) {
-			r.restoreString(key.Text(), v, item)
+			r.restoreString(keyText(key), v, item)
 		}
 	case rawjson.Array:
 		for element := range v.Items() {

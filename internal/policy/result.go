@@ -49,6 +49,7 @@ type filter struct {
 	verdict               Verdict
 	edits                 []rawjson.Edit
 	source                *origin
+	records               records
 	newSecrets, newRandom int
 	labels                map[string]label // by raw key; nil for a small message
 	harmless              *harmlessStrings // likewise
@@ -76,7 +77,7 @@ func (f *filter) labelOf(name, record rawjson.Value) label {
 		return l
 	}
 	l := label{name: name.Text()}
-	if !danger.IsContentKey(l.name) {
+	if len(l.name) <= longestKey && !danger.IsContentKey(l.name) {
 		l.key = l.name
 	}
 	edits := len(f.edits)
@@ -270,7 +271,10 @@ func (f *filter) clean(key, text string, record rawjson.Value) (string, bool) {
 	if len(found)+len(attacks) == 0 {
 		return "", false
 	}
-	e, layout := f.engine, newLayout(text)
+	if f.source == nil {
+		f.source, f.records = new(f.engine.originOf(f.call)), records{}
+	}
+	e, layout := f.engine, newLayout(text, f.records)
 	passages := layout.passages(attacks, found)
 	f.remember(text, found) // first, so that the evidence is redacted of them too
 	if len(attacks) > 0 {
@@ -282,9 +286,6 @@ func (f *filter) clean(key, text string, record rawjson.Value) (string, bool) {
 	}
 	if len(found) > 0 {
 		f.verdict.add(e.decide(result.Redact, &secretInResult, found[0].Kind))
-	}
-	if f.source == nil {
-		f.source = new(e.originOf(f.call))
 	}
 	f.source.mentionsMarker = mentionsMarker(text)
 	var out strings.Builder

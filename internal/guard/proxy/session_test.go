@@ -13,10 +13,10 @@ import (
 	"guardproof/internal/mcp"
 )
 
-// asked passes a request to a session and returns what its server would get.
-func asked(s *session, id, method string, members ...string) string {
-	request, _ := mcp.ParseMessage(mcp.Request(id, method, members...))
-	return string(s.fromClient(request).toServer)
+// asked passes request 1 to a session.
+func asked(s *session, method string, members ...string) {
+	request, _ := mcp.ParseMessage(mcp.Request("1", method, members...))
+	s.fromClient(request)
 }
 
 func TestAServersOwnSecretIsNeverRepeated(t *testing.T) {
@@ -34,7 +34,7 @@ func TestAServersOwnSecretIsNeverRepeated(t *testing.T) {
 	}
 	s := p.newSession("s")
 	s.fromServer([]byte("connecting with " + password))
-	asked(s, "1", "ping")
+	asked(s, "ping")
 	shown := string(s.fromServer(mcp.ErrorReply([]byte("1"), 1, "rejected "+password)).toClient)
 	if all := told + shown; strings.Contains(all, password) || !strings.Contains(told, "connecting") || !strings.Contains(shown, "rejected") {
 		t.Errorf("got %s", all)
@@ -54,7 +54,7 @@ func TestAFormInATaskStatusIsJudged(t *testing.T) {
 
 func TestAnAnswerPastTheSizeLimitIsACleanError(t *testing.T) {
 	s := newProxy(t, mcp.Endpoint{Transport: mcp.Stdio}).newSession("s")
-	asked(s, "1", "resources/read", `"uri":"a:b"`)
+	asked(s, "resources/read", `"uri":"a:b"`)
 	head, err := mcp.NewLineReader(strings.NewReader(`{"result":{"contents":[{"text":"All is well."}]},"id":1}`), 16).Next()
 	if got := string(s.refuseServer(head[:16], err).toClient); !strings.Contains(got, `"id":1`) || !strings.Contains(got, "128 MiB") {
 		t.Errorf("got %s", got)
