@@ -10,12 +10,15 @@ import (
 func guardInstallCommand() *cobra.Command {
 	return planCommand(install.Options{}, &cobra.Command{
 		Use:   "install [CONFIG...]",
-		Short: "Put the guard in front of your MCP servers",
-		Long: `Edits clients' configs so that each server starts through guard proxy. It shows
-the diff and asks first, keeps a backup, and leaves alone any server that it
-would break. With no argument, it takes your own configs and this project's.`,
+		Short: "Put the guard in front of your MCP servers and your agents' tools",
+		Long: `Edits clients' configs so that each server starts through guard proxy, and makes
+guard hook a hook of Claude Code, Codex and Gemini CLI. It shows the diff and
+asks first, keeps a backup, and leaves alone anything that it would break. With
+no argument, it takes your own configs and this project's. CONFIG or --server
+means servers only.`,
 		Example: `  guardproof guard install --dry-run
   guardproof guard install --client cursor --server github
+  guardproof guard install --client claude-code --no-servers
   guardproof guard install .mcp.json --yes`,
 	})
 }
@@ -30,8 +33,10 @@ func guardUninstallCommand() *cobra.Command {
 // planCommand makes cmd show a plan, ask, and carry it out.
 func planCommand(o install.Options, cmd *cobra.Command) *cobra.Command {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.Clients, "client", nil, "change only the servers of the client with this `ID`; repeatable")
+	flags.StringArrayVar(&o.Clients, "client", nil, "change only the client with this `ID`; repeatable")
 	flags.StringArrayVar(&o.Servers, "server", nil, "change only the server called `NAME`; repeatable")
+	flags.BoolVar(&o.NoHooks, "no-hooks", false, "change only servers")
+	flags.BoolVar(&o.NoServers, "no-servers", false, "change only hooks")
 	dryRun := flags.Bool("dry-run", false, "show the diff and change nothing")
 	yes := flags.BoolP("yes", "y", false, "make the changes without asking")
 	out := addOutput(cmd, new(install.Report))

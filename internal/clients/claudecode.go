@@ -26,15 +26,18 @@ func claudeCode() *Client {
 
 func claudeDir(sys System) string { return sys.pathFrom("CLAUDE_CONFIG_DIR", sys.inHome(".claude")) }
 
+func claudeManagedDir(sys System) string {
+	return sys.managed("/etc/claude-code", "/Library/Application Support/ClaudeCode", "Program Files/ClaudeCode")
+}
+
 func claudeState(sys System) string {
 	return filepath.Join(sys.pathFrom("CLAUDE_CONFIG_DIR", sys.Home), ".claude.json")
 }
 
 func claudeCodeSources(s *search) []source {
-	managed := s.managed("/etc/claude-code", "/Library/Application Support/ClaudeCode", "Program Files/ClaudeCode")
 	sources := []source{
 		fileAt(claudeState(s.System)).amongSettings(),
-		userFile(managed, "managed-mcp.json"),
+		userFile(claudeManagedDir(s.System), "managed-mcp.json"),
 		userFile(claudeDir(s.System), "agents/*.md").amongSettings(),
 		userFile(claudeDir(s.System), "agents/*/*.md").amongSettings(),
 	}

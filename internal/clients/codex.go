@@ -39,9 +39,14 @@ func codex() *Client {
 	}
 }
 
+func codexDir(sys System) string { return sys.pathFrom("CODEX_HOME", sys.inHome(".codex")) }
+
+func codexManagedDir(sys System) string {
+	return sys.managed("/etc/codex", "/etc/codex", "ProgramData/OpenAI/Codex")
+}
+
 func codexSources(s *search) []source {
-	home := s.pathFrom("CODEX_HOME", s.inHome(".codex"))
-	managed := s.managed("/etc/codex", "/etc/codex", "ProgramData/OpenAI/Codex")
+	home, managed := codexDir(s.System), codexManagedDir(s.System)
 	sources := []source{
 		userFile(home, "config.toml").amongSettings(),
 		userFile(home, "*.config.toml").amongSettings(),

@@ -4,7 +4,7 @@ func copilot() *Client {
 	return &Client{
 		ID: "copilot", Name: "Copilot CLI",
 		sources: func(s *search) []source {
-			sources := []source{userFile(s.pathFrom("COPILOT_HOME", s.inHome(".copilot")), "mcp-config.json")}
+			sources := []source{userFile(copilotDir(s.System), "mcp-config.json")}
 			for _, dir := range s.repository() {
 				sources = append(sources, projectFile(dir, ".mcp.json").orBare(), projectFile(dir, ".github/mcp.json").orBare())
 			}
@@ -17,3 +17,5 @@ func copilot() *Client {
 		passesOn:  func(name string) bool { return name == "PATH" },
 	}
 }
+
+func copilotDir(sys System) string { return sys.pathFrom("COPILOT_HOME", sys.inHome(".copilot")) }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -46,11 +47,7 @@ func surveyJSON(text []byte) (empty bool, err error) {
 			}
 			return false, nil // hujson stops here too, and says why
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = stringEnd(text, i)
 		case '{', '[':
 			values++
 			if depth++; depth > MaxDepth {
@@ -124,4 +121,41 @@ func fromJSON(v *hujson.Value, lines *lineCounter) *Node {
 		}
 	}
 	return n
+}
+
+// Leniencies returns the lines of the first comment and the first trailing
+// comma in a text that ParseJSON accepts, or 0 where there is none.
+func Leniencies(text []byte) (comment, trailingComma int) {
+	lines, comma := lineCounter{text: text}, 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case ' ', '\t', '\r', '\n':
+			continue
+		case '/':
+			comment = cmp.Or(comment, lines.lineAt(i))
+			last, _ := commentEnd(text, i)
+			i = max(i, last)
+			continue
+		case ',':
+			comma = lines.lineAt(i)
+			continue
+		case '"':
+			i = stringEnd(text, i)
+		case '}', ']':
+			trailingComma = cmp.Or(trailingComma, comma)
+		}
+		comma = 0
+	}
+	return comment, trailingComma
+}
+
+// stringEnd returns the offset of the quote that closes the one at start.
+func stringEnd(text []byte, start int) int {
+	i := start + 1
+	for ; i < len(text) && text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i
 }

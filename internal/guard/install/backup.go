@@ -1,9 +1,11 @@
 package install
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,10 +21,12 @@ import (
 const maxBackups = 10
 
 // backup is a file as it was before one edit. Its name is TIME-DIGEST.EXT,
-// with the digest of what the edit made of it.
+// with the digest of what the edit made of it. For a file that the edit
+// created, it is empty and EXT says so.
 type backup struct {
 	path   string
 	became string
+	lacked extent
 	read   *clients.Reading
 }
 
@@ -35,17 +39,19 @@ func digest(content []byte) string {
 func backupDir(dataDir, path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
+	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		path = filepath.Join(folder, filepath.Base(path))
 	}
 	return filepath.Join(dataDir, "backups", strings.TrimLeft(filepath.Base(path), ".")+"-"+digest([]byte(path)))
 }
 
-func writeBackup(dataDir, path string, before, after []byte) (string, error) {
-	dir := backupDir(dataDir, path)
+func writeBackup(dataDir string, f *fileEdit) (string, error) {
+	dir := backupDir(dataDir, f.path)
 	if err := os.MkdirAll(dir, dirs.Private); err != nil {
 		return "", fmt.Errorf("cannot keep a backup: %w", err)
 	}
-	name := filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-"+digest(after)+filepath.Ext(path))
-	return name, files.Write(name, before, 0o600)
+	name := filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-"+digest(f.after)+cmp.Or(string(f.creates), filepath.Ext(f.path)))
+	return name, files.Write(name, f.before, 0o600)
 }
 
 // readBackups lists a file's backups, newest first. Nothing depends on them,
@@ -56,10 +62,28 @@ func readBackups(dataDir, path string) (backups []*backup) {
 	for _, entry := range slices.Backward(entries) {
 		if _, rest, ok := strings.Cut(entry.Name(), "Z-"); ok {
 			became, _, _ := strings.Cut(rest, ".")
-			backups = append(backups, &backup{path: filepath.Join(dir, entry.Name()), became: became})
+			b := &backup{path: filepath.Join(dir, entry.Name()), became: became}
+			if lacked := extent(filepath.Ext(rest)); lacked == theFile || lacked == theFolder {
+				b.lacked = lacked
+			}
+			backups = append(backups, b)
 		}
 	}
 	return backups
+}
+
+// lineage yields the versions that our edits alone have turned into raw, newest first.
+func lineage(backups []*backup, raw []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, b := range backups {
+			if b.became != digest(raw) {
+				continue
+			}
+			if raw = b.content(); !yield(raw) {
+				return
+			}
+		}
+	}
 }
 
 func pruneBackups(dataDir, path string) {

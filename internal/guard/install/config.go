@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"maps"
-	"os"
 	"slices"
 
 	"guardproof/internal/clients"
@@ -32,25 +31,27 @@ type config struct {
 // launches holds what entries should declare, by their index.
 type launches map[int]mcp.Endpoint
 
-func openConfig(file *clients.File) (*config, error) {
+// openConfig reads a file, as the edit that is already planned for it would leave it.
+func openConfig(file *clients.File, planned *fileEdit) (*config, error) {
 	raw, err := file.Bytes()
 	if err != nil {
 		return nil, err
 	}
 	c := &config{file: file, raw: raw, encoding: encodingOf(raw)}
 	c.text = decode(raw)
+	if planned != nil {
+		c.text = planned.to.text
+	}
 	if c.Reading, err = file.Read(c.text); err != nil {
 		return nil, err
 	}
-	switch info, err := os.Stat(file.Path); {
-	case file.Owner == clients.Plugin:
+	switch file.Owner {
+	case clients.Plugin:
 		c.unwritable = errors.New("belongs to a plugin, whose files its client replaces")
-	case file.Owner == clients.Administrator:
+	case clients.Administrator:
 		c.unwritable = errors.New("is managed by an administrator")
-	case err == nil && info.Mode().Perm()&0o200 == 0:
-		c.unwritable = errors.New("is in a read-only file")
-	case !slices.Equal(c.encoding.encode(c.text), raw):
-		c.unwritable = errors.New("is in a file with damaged characters; save it as UTF-8")
+	default:
+		c.unwritable = unwritable(file.Path, raw)
 	}
 	return c, nil
 }
@@ -72,12 +73,7 @@ func (c *config) rewritten(wanted launches) *version {
 // restored returns the backup that the file was made from, if nobody has
 // edited it since and that backup declares what is wanted.
 func (c *config) restored(wanted launches) *version {
-	raw := c.raw
-	for _, b := range c.backups {
-		if b.became != digest(raw) {
-			continue
-		}
-		raw = b.content()
+	for raw := range lineage(c.backups, c.raw) {
 		if earlier := c.checked(decode(raw), wanted); earlier != nil {
 			return earlier
 		}

@@ -20,7 +20,11 @@ const (
 )
 
 // redactedDiff is a unified diff with no env or header value and no secret.
-func redactedDiff(path string, before, after *version) string {
+func (f *fileEdit) redactedDiff() string {
+	path, before, after := f.path, f.from, f.to
+	if before == nil {
+		return secrets.Redact(udiff.Unified(path, path, string(f.before), string(f.after)))
+	}
 	var values []credential.Value
 	for _, entry := range slices.Concat(before.Entries, after.Entries) {
 		inner, _ := wrap.Unwrap(entry.Declared)
@@ -55,6 +59,7 @@ func masked(path string, v *version, redactor *credential.Redactor) ([]byte, err
 	var visit func(n *tree.Node, private, launch bool)
 	visit = func(n *tree.Node, private, launch bool) {
 		switch {
+		case n == prefixIn(v.Root) && isOurScript(n.Text):
 		case private && n.Scalar():
 			replacements[n] = hidden
 		case launch && n.Scalar() && replacements[n] == "" && redactor.Text(n.Text) != n.Text:

@@ -1,13 +1,14 @@
-// Package install puts the guard in front of the servers in clients' configs,
-// and takes it away again.
+// Package install puts the guard in front of the servers in clients' configs
+// and among their hooks, and takes it away again.
 //
-// NewPlan only reads. It returns a step for each server and an edit for each
+// NewPlan only reads. It returns a step for each server or hook and an edit for each
 // file, and has checked every edit by reading it as the client would. Apply
 // then backs the files up and writes them.
 package install
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,10 +24,12 @@ type Options struct {
 	Configs   []string // the user's and the project's when empty
 	Clients   []string // IDs; all when empty
 	Servers   []string // names; all when empty
+	// NoHooks is implied by Configs or Servers.
+	NoHooks, NoServers bool
 
 	System  clients.System
 	Program Program
-	DataDir string // where backups go
+	DataDir string // where backups and the filter's script go
 }
 
 // Plan is what would be done. Each kind of step adds to the same two lists.
@@ -34,6 +37,7 @@ type Plan struct {
 	options Options
 	steps   []Step
 	edits   []*fileEdit
+	notes   []Note
 	names   map[string]bool // of the servers seen, chosen or not
 }
 
@@ -42,13 +46,32 @@ func NewPlan(o Options) (*Plan, error) {
 	if err := checkClients(o.Clients); err != nil {
 		return nil, err
 	}
+	o.NoHooks = o.NoHooks || len(o.Configs)+len(o.Servers) > 0
+	if o.NoHooks && o.NoServers {
+		return nil, hint.With(errors.New("there is nothing left to do"), "--no-servers goes with none of --no-hooks, --server and CONFIG")
+	}
 	configs, err := configFiles(o)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plan{options: o, names: map[string]bool{}}
+	if !o.NoHooks {
+		p.planHooks()
+	}
 	for _, config := range configs {
-		p.planServers(config)
+		if file := p.editOf(config.Path); file != nil { // the diff hides secrets by the servers they belong to
+			for _, v := range []*version{file.from, file.to} {
+				if reading, err := config.Read(v.text); err == nil {
+					v.Reading = reading
+				}
+			}
+		}
+		if !o.NoServers {
+			p.planServers(config)
+		}
+	}
+	for _, file := range p.edits {
+		file.diff = file.redactedDiff()
 	}
 	for _, name := range o.Servers {
 		if !p.names[name] {

@@ -39,6 +39,7 @@ func newMachine(t testing.TB, save func(text []byte) []byte) *machine {
 		System:  clients.System{OS: "linux", Home: home, Root: home, WorkDir: filepath.Join(home, "project")},
 		Program: Program{Path: filepath.Join(home, "bin", "guardproof"), OnPath: true},
 		DataDir: t.TempDir(),
+		NoHooks: true,
 	}}
 	for _, file := range archive.Files {
 		m.paths = append(m.paths, m.write(file.Name, save(bytes.ReplaceAll(file.Data, []byte("@SECRET@"), []byte(m.secret)))))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"guardproof/internal/clients"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
 )
@@ -14,6 +15,8 @@ type Kind string
 
 const (
 	KindServer Kind = "server"
+	KindHook   Kind = "hook"
+	KindFilter Kind = "filter" // Claude Code's shell prefix
 	KindConfig Kind = "config" // a file, or a part of one, that was not understood
 )
 
@@ -22,8 +25,10 @@ type Action string
 
 const (
 	Wrap       Action = "wrap"
-	Repair     Action = "repair" // points a wrapper at the binary's new place
+	Repair     Action = "repair" // points a wrapper or hook at the binary's new place
 	Unwrap     Action = "unwrap"
+	Add        Action = "add"
+	Remove     Action = "remove"
 	Keep       Action = "keep" // it is as it should be
 	LeaveAlone Action = "leave_alone"
 )
@@ -41,11 +46,22 @@ type Step struct {
 
 func (s *Step) leaveAlone(why error) { s.Action, s.Reason = LeaveAlone, why.Error() }
 
+// Note is something in a client's settings that bears on the hook.
+type Note struct {
+	Client string `json:"client"`
+	Path   string `json:"path"`
+	Line   int    `json:"line,omitzero"`
+	Text   string `json:"text"`
+	// Disables is set when it keeps the hook or the filter from running.
+	Disables bool `json:"disables"`
+}
+
 // File is the edit to one file.
 type File struct {
 	Path    string `json:"path"`
 	Shared  bool   `json:"shared"` // it is a project's
 	Diff    string `json:"diff"`
+	Removed bool   `json:"removed,omitzero"` // install had created it
 	Written bool   `json:"written"`
 	Backup  string `json:"backup,omitempty"`
 	Error   string `json:"error,omitempty"`
@@ -57,6 +73,7 @@ type Report struct {
 	DryRun bool   `json:"dry_run"`
 	Steps  []Step `json:"steps"`
 	Files  []File `json:"files"`
+	Notes  []Note `json:"notes"`
 	// Previewed leaves the diffs out of the document, as the user has just seen them.
 	Previewed bool `json:"-"`
 }
@@ -64,15 +81,15 @@ type Report struct {
 const kindInstall, kindUninstall = "guard install", "guard uninstall"
 
 // Report says what has been done. It is incomplete while anything is left
-// alone or, unless this is a dry run, unwritten.
+// alone, switched off or, unless this is a dry run, unwritten.
 func (p *Plan) Report(dryRun bool) *Report {
-	r := &Report{DryRun: dryRun, Steps: p.steps}
-	kind, incomplete := kindUninstall, r.count(LeaveAlone) > 0
+	r := &Report{DryRun: dryRun, Steps: p.steps, Notes: p.notes}
+	kind, incomplete := kindUninstall, r.count(LeaveAlone) > 0 || r.disabled()
 	if !p.options.Uninstall {
 		kind, incomplete = kindInstall, incomplete || len(p.steps) == 0
 	}
 	for _, edit := range p.edits {
-		file := File{Path: edit.path, Shared: edit.shared, Diff: edit.diff, Written: edit.written, Backup: edit.backup}
+		file := File{Path: edit.path, Shared: edit.shared, Diff: edit.diff, Removed: edit.removes != nothing, Written: edit.written, Backup: edit.backup}
 		if edit.err != nil {
 			file.Error = edit.err.Error()
 		}
@@ -80,6 +97,10 @@ func (p *Plan) Report(dryRun bool) *Report {
 	}
 	r.Header = result.NewHeader(kind, result.OutcomeOf(false, incomplete))
 	return r
+}
+
+func (r *Report) disabled() bool {
+	return slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Disables })
 }
 
 func (r *Report) count(action Action) (n int) {
@@ -91,7 +112,7 @@ func (r *Report) count(action Action) (n int) {
 	return n
 }
 
-// Preview shows the diffs, and what becomes of each server.
+// Preview shows the diffs, and what becomes of each server and hook.
 func (r *Report) Preview() report.Document {
 	doc := report.Document{Title: "guardproof " + r.Kind}
 	for _, file := range r.Files {
@@ -104,10 +125,7 @@ func (r *Report) Preview() report.Document {
 	table := report.Table{Header: []string{"action", "name", "file"}}
 	var left []report.Block
 	for _, step := range r.Steps {
-		place := step.Path
-		if step.Line > 0 {
-			place = fmt.Sprintf("%s:%d", place, step.Line)
-		}
+		place := clients.Position{Path: step.Path, Line: step.Line}.String()
 		if step.Action != LeaveAlone {
 			table.Add(report.Good.Text(string(step.Action)), report.Strong.Text(step.Name), report.Plain.Text(place))
 			continue
@@ -120,6 +138,13 @@ func (r *Report) Preview() report.Document {
 		doc.Add(table)
 	}
 	doc.Add(left...)
+	for _, note := range r.Notes {
+		entry := report.Entry{Title: report.Warn.Text(note.Client+": ").Then(report.Plain, note.Text)}
+		if note.Path != "" {
+			entry.Add("file", report.Plain.Text(clients.Position{Path: note.Path, Line: note.Line}.String()))
+		}
+		doc.Add(entry)
+	}
 	return doc
 }
 
@@ -130,7 +155,14 @@ func (r *Report) Document() report.Document {
 	}
 	for _, file := range r.Files {
 		if file.Written {
-			doc.Add(report.Entry{Title: report.Plain.Text("wrote " + file.Path), Fields: []report.Field{{Label: "backup", Value: report.Code.Text(file.Backup)}}})
+			entry := report.Entry{Title: report.Plain.Text("wrote " + file.Path)}
+			if file.Removed {
+				entry.Title = report.Plain.Text("removed " + file.Path)
+			}
+			if file.Backup != "" {
+				entry.Add("backup", report.Code.Text(file.Backup))
+			}
+			doc.Add(entry)
 		} else if file.Error != "" {
 			doc.Add(report.Entry{Title: report.Bad.Text("did not write " + file.Path), Fields: []report.Field{{Label: "why", Value: report.Plain.Text(file.Error)}}})
 		}
@@ -145,9 +177,12 @@ func (r *Report) summary() string {
 	if n := r.count(LeaveAlone); n > 0 {
 		left = fmt.Sprintf(", %d left alone", n)
 	}
+	if r.disabled() {
+		left += ", but a setting switches the guard off"
+	}
 	switch {
 	case len(r.Steps) == 0 && r.Kind == kindInstall:
-		return "found no server to guard"
+		return "found no server or client to guard"
 	case len(r.Files) == 0:
 		return "nothing to change" + left
 	case r.DryRun:

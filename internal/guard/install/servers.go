@@ -16,7 +16,7 @@ var errTangled = errors.New("is written in a way that cannot be edited safely, s
 
 // planServers adds a step for each chosen server of a config, and an edit if any changes.
 func (p *Plan) planServers(file *clients.File) {
-	c, err := openConfig(file)
+	c, err := openConfig(file, p.editOf(file.Path))
 	if err == nil {
 		err = c.Err
 	}
@@ -73,12 +73,25 @@ func (p *Plan) edit(c *config, wanted launches, refuse func(entry int)) {
 			}
 		}
 	}
-	if next != nil {
-		p.edits = append(p.edits, &fileEdit{
-			path: c.file.Path, shared: c.file.Owner == clients.Project,
-			before: c.raw, after: c.encoding.encode(next.text), diff: redactedDiff(c.file.Path, &c.version, next),
-		})
+	if next == nil {
+		return
 	}
+	file := p.editOf(c.file.Path)
+	if file == nil {
+		file = &fileEdit{path: c.file.Path, shared: c.file.Owner == clients.Project, mode: 0o600, before: c.raw, from: &c.version}
+		p.edits = append(p.edits, file)
+	}
+	file.after, file.to = c.encoding.encode(next.text), next
+}
+
+// editOf returns the edit that is planned for a config, or nil.
+func (p *Plan) editOf(path string) *fileEdit {
+	for _, file := range p.edits {
+		if file.from != nil && sameFile(file.path, path) {
+			return file
+		}
+	}
+	return nil
 }
 
 func (p *Plan) wantsClient(ids []string) bool {
