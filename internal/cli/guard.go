@@ -4,6 +4,6 @@ import "github.com/spf13/cobra"
 
 func guardCommand() *cobra.Command {
 	return group("guard", "Stop attacks and leaks while an agent works",
-		guardProxyCommand(), guardHookCommand(), guardFilterCommand(), guardSecretCommand(),
+		guardProxyCommand(), guardHookCommand(), guardServeCommand(), guardFilterCommand(), guardSecretCommand(),
 		guardApproveCommand(), guardTrustCommand(), guardLogCommand(), guardInstallCommand(), guardUninstallCommand())
 }

@@ -78,6 +78,15 @@ func Open(o Options) (*Guard, error) {
 	return &Guard{Engine: policy.New(config), options: o, log: log}, nil
 }
 
+// Fork returns a guard for one of many sessions. It shares the policy, the log
+// and the remembered secrets, but has its own markers and its own history of
+// what has left. Only the original is closed.
+func (g *Guard) Fork(vaultBytes int) *Guard {
+	config := g.Config
+	config.VaultBytes = vaultBytes
+	return &Guard{Engine: policy.New(config), options: g.options, log: g.log}
+}
+
 // Close releases the audit log.
 func (g *Guard) Close() error { return g.log.Close() }
 

@@ -38,6 +38,8 @@ type Config struct {
 	Memory    Memory
 	// Forgetful is set where the process ends with its message, as a hook's does.
 	Forgetful bool
+	// VaultBytes bounds the values kept for markers. Zero is 4 MiB.
+	VaultBytes int
 }
 
 // Engine judges messages. It is safe for concurrent use.
@@ -52,6 +54,7 @@ type Engine struct {
 // New returns an engine.
 func New(c Config) *Engine {
 	e := &Engine{Config: c, definitions: c.Policy.Definitions, results: c.Policy.Results}
+	e.vault.limit = cmp.Or(c.VaultBytes, vaultBytes)
 	if u := c.Untrusted; u != nil {
 		d, r := &e.definitions, &e.results
 		d.Changed, d.Added, d.Unlisted = stricter(d.Changed, u.Definitions.Changed), stricter(d.Added, u.Definitions.Added), stricter(d.Unlisted, u.Definitions.Unlisted)

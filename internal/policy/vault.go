@@ -14,6 +14,7 @@ type vault struct {
 	byID  map[string]*list.Element
 	order list.List // of *held
 	bytes int
+	limit int
 }
 
 type held struct {
@@ -45,7 +46,7 @@ func (v *vault) keep(id, value string, random bool, from origin) {
 	if !slices.ContainsFunc(h.origins, from.equal) {
 		h.origins = append(slices.Clone(h.origins[max(len(h.origins)-heldOrigins+1, 0):]), from)
 	}
-	for v.bytes > vaultBytes && v.order.Len() > 1 {
+	for v.bytes > v.limit && v.order.Len() > 1 {
 		oldest := v.order.Remove(v.order.Front()).(*held)
 		delete(v.byID, oldest.id)
 		v.bytes -= len(oldest.value) + heldCost

@@ -1,0 +1,148 @@
+// Package serve is the guard's door for programs that ask over HTTP and enforce
+// the answer themselves. It maps each wire to the engine and has no rules.
+package serve
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/time/rate"
+
+	"guardproof/internal/guard"
+	"guardproof/internal/hint"
+	"guardproof/internal/mcp"
+)
+
+// EvaluatePath is where the evaluate endpoint listens.
+const EvaluatePath = "/api/evaluate"
+
+// Defaults of the command's flags.
+const (
+	DefaultAddress = "127.0.0.1:8787"
+	DefaultMaxBody = 4 << 20
+	DefaultRate    = 20000
+)
+
+const (
+	shortestToken = 16
+	drainPatience = 10 * time.Second
+)
+
+// Options say who may ask, and how much.
+type Options struct {
+	Token   string // required of every request, unless empty
+	MaxBody int    // bytes in a request
+	Rate    int    // requests a second, from all callers together
+}
+
+// Server answers for one guard. It is an http.Handler.
+type Server struct {
+	options  Options
+	limiter  *rate.Limiter
+	sessions *sessions
+}
+
+// New returns a server.
+func New(g *guard.Guard, o Options) (*Server, error) {
+	switch {
+	case o.Token != "" && len(o.Token) < shortestToken:
+		return nil, hint.With(fmt.Errorf("the token is shorter than %d characters", shortestToken), "make one with: openssl rand -hex 24")
+	case o.MaxBody <= 0 || o.Rate <= 0:
+		return nil, hint.With(errors.New("a limit is not above zero"), "check --max-body and --rate")
+	}
+	return &Server{options: o, limiter: rate.NewLimiter(rate.Limit(o.Rate), o.Rate), sessions: newSessions(g)}, nil
+}
+
+// Listen opens HOST:PORT, or a bare port on loopback.
+func (s *Server) Listen(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		host, port = "", address
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	if !mcp.IsLoopback(host) && s.options.Token == "" {
+		return nil, hint.With(fmt.Errorf("%s is not a loopback address, so it needs a token", host), "set GUARDPROOF_TOKEN, or use --listen 127.0.0.1:PORT")
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, hint.With(err, "choose another --listen address; port 0 takes any that is free")
+	}
+	return listener, nil
+}
+
+// Serve answers until ctx ends, and then finishes the requests in progress.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{Handler: s, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10}
+	stopped := make(chan error, 1)
+	go func() { stopped <- server.Serve(listener) }()
+	select {
+	case err := <-stopped:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainPatience)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case s.fromWebPage(r):
+		refuse(w, http.StatusForbidden, "requests from web pages are refused")
+	case !s.authorised(r):
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		refuse(w, http.StatusUnauthorized, "send the token as Authorization: Bearer")
+	case r.URL.Path != EvaluatePath:
+		refuse(w, http.StatusNotFound, "the endpoint is "+EvaluatePath)
+	case r.Method != http.MethodPost:
+		w.Header().Set("Allow", http.MethodPost)
+		refuse(w, http.StatusMethodNotAllowed, "use POST")
+	case !s.limiter.Allow():
+		w.Header().Set("Retry-After", "1")
+		refuse(w, http.StatusTooManyRequests, fmt.Sprintf("the limit is %d requests a second", s.options.Rate))
+	default:
+		s.evaluate(w, r)
+	}
+}
+
+// fromWebPage is true of a browser's request. A page under a name rebound to
+// this machine is known by that name, and could not know the token.
+func (s *Server) fromWebPage(r *http.Request) bool {
+	rebound := s.options.Token == "" && !mcp.IsLoopback((&url.URL{Host: r.Host}).Hostname())
+	return rebound || r.Header.Get("Origin") != "" || r.Header.Get("Sec-Fetch-Site") != ""
+}
+
+func (s *Server) authorised(r *http.Request) bool {
+	if s.options.Token == "" {
+		return true
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	given, wanted := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(s.options.Token))
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
+}
+
+// refuse turns a request away unread. Its answer holds no decision.
+func refuse(w http.ResponseWriter, status int, why string) {
+	write(w, status, map[string]string{"error": why})
+}
+
+func write(w http.ResponseWriter, status int, answer any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.MarshalWrite(w, answer, jsontext.AllowInvalidUTF8(true)) // the caller has gone
+}
