@@ -169,7 +169,7 @@ require("readline").createInterface({input: process.stdin}).on("line", line => {
   else if (id !== undefined) reply({error: {code: -32601, message: "unknown"}});
 });`)
 	session := connect(t, home, true, "node", "rows.cjs")
-	updated := ""
+	var updated string
 	for with := (arguments{}); ; {
 		var page struct {
 			Rows []arguments

@@ -31,8 +31,8 @@ func checkNames(targets []*target, inventory bool) {
 		return inventory && earlier.name == later.name && apart(earlier, later) && later.reportTwin(&sharedName, earlier)
 	})
 	if len(targets) > 1 {
-		pairs(tools, sortedLetters, func(earlier, later *definition) bool {
-			return apart(earlier, later) && isTypo(earlier.name, later.name) && later.reportTwin(&misspeltName, earlier)
+		pairs(tools, func(d *definition) []string { return []string{detect.Letters(d.name)} }, func(earlier, later *definition) bool {
+			return apart(earlier, later) && detect.Misspelt(earlier.name, later.name) && later.reportTwin(&misspeltName, earlier)
 		})
 	}
 	if inventory && len(targets) > 1 {
@@ -74,33 +74,6 @@ func (d *definition) reportTwin(rule *result.Rule, other *definition) bool {
 		f.Unmasked = spelt
 	}
 	return true
-}
-
-// sortedLetters is equal for names that differ by swapped or doubled letters.
-func sortedLetters(d *definition) []string {
-	letters := []byte(d.name)
-	slices.Sort(letters)
-	return []string{string(slices.Compact(letters)) + d.name[:1]}
-}
-
-// isTypo reports whether one name is the other with two neighbouring letters
-// swapped or one doubled. Honest names differ in other ways: a plural, a digit.
-func isTypo(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	i := 0
-	for i < len(a) && a[i] == b[i] {
-		i++
-	}
-	isLetter := func(c byte) bool { return 'a' <= c && c <= 'z' }
-	switch {
-	case len(a) < 6 || a == b || !isLetter(b[i]):
-		return false
-	case len(b) == len(a)+1:
-		return i > 0 && b[i] == b[i-1] && a[i:] == b[i+1:]
-	}
-	return len(a) == len(b) && i+1 < len(a) && isLetter(a[i]) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
 }
 
 // deletions gives keys that names about one edit apart have in common.

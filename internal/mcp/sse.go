@@ -10,7 +10,7 @@ import (
 // openSSE starts the HTTP+SSE transport: one stream carries everything that
 // the server says, and its first event names the address to post to.
 func (c *httpConn) openSSE() error {
-	resp, err := c.openStream(c.life, "")
+	resp, err := c.openStream(c.life, "") //nolint:bodyclose // its reader closes it
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,20 @@ func compatible(pinned, now rawjson.Value) bool {
 			return false
 		}
 	}
-	return accepts(now.Get("inputSchema"), pinned.Get("inputSchema"))
+	return accepts(now.Get("inputSchema"), withRequired(pinned, now).Get("inputSchema"))
+}
+
+// withRequired returns a pinned tool that requires what the server now does,
+// if it declares all of that. The model then reads no new word.
+func withRequired(pinned, now rawjson.Value) rawjson.Value {
+	schema, required := pinned.Get("inputSchema"), now.Get("inputSchema", "required")
+	if subset(required, schema.Get("required")) ||
+		slices.ContainsFunc(slices.Collect(required.Items()), func(name rawjson.Value) bool { return !schema.Get("properties", name.Text()).Exists() }) {
+		return pinned
+	}
+	stricter := slices.Concat([]byte(`{"required":`), required.Raw(), []byte(","), schema.Without("required")[1:])
+	edited, _ := rawjson.ParseLoose(pinned.Edited(rawjson.Edit{Old: schema, New: stricter})) // an object with one member more
+	return edited
 }
 
 // accepts reports whether a schema takes all that an older one did. Where that
@@ -94,6 +107,7 @@ func subset(part, whole rawjson.Value) bool {
 // servable returns a pinned definition on one line. Its output schema is left
 // out once the server's differs, as a client would reject every result by it.
 func servable(pinned, now rawjson.Value) []byte {
+	pinned = withRequired(pinned, now)
 	old, current := pinned.Get("outputSchema"), now.Get("outputSchema")
 	if old.Exists() && (!current.Exists() || !accepts(old, current) || !accepts(current, old)) {
 		pinned, _ = rawjson.ParseLoose(pinned.Without("outputSchema")) // valid JSON less one member

@@ -89,6 +89,10 @@ func (e *Engine) JudgeDefinitions(a *Approvals, kind detect.Kind, page []rawjson
 			lookAlikes[detect.Skeleton(d.Name)] = append(lookAlikes[detect.Skeleton(d.Name)], d.Name)
 		}
 	}
+	neighbours := map[string][]string{}
+	for _, name := range a.Neighbours {
+		neighbours[detect.Letters(name)] = append(neighbours[detect.Letters(name)], name)
+	}
 	standings := make([]*Standing, len(page))
 	for i, v := range page {
 		s := &Standing{Name: definitions[i].Name, Decision: allowed, live: v, can: capability.Of(v), Seen: pin.Definition(v, a.Clean)}
@@ -96,6 +100,8 @@ func (e *Engine) JudgeDefinitions(a *Approvals, kind detect.Kind, page []rawjson
 		if d, poisoned := j.attack(s.Name, v); poisoned {
 			s.hide(d)
 		} else if other, imitates := imitated(s.Name, lookAlikes); imitates && !e.excepted(&lookAlikeTool, &Call{Server: a.Server, Tool: s.Name}) {
+			s.hide(e.decide(result.Deny, &lookAlikeTool, s.Name+" imitates "+other))
+		} else if other, squats := j.squatted(s.Name, neighbours); squats && !e.excepted(&lookAlikeTool, &Call{Server: a.Server, Tool: s.Name}) {
 			s.hide(e.decide(result.Deny, &lookAlikeTool, s.Name+" imitates "+other))
 		} else if kind != detect.Resource && kind != detect.Template {
 			j.holdToPins(s)
@@ -117,6 +123,25 @@ func imitated(name string, bySkeleton map[string][]string) (string, bool) {
 	}
 	for _, other := range others {
 		if detect.LookAlike(name, other) && detect.Oddness(name) >= detect.Oddness(other) {
+			return other, true
+		}
+	}
+	return "", false
+}
+
+// squatted returns another server's tool that a new name is a misspelling of,
+// or claims to be by wearing the prefix that clients add. The one pinned first
+// is taken for the real one.
+func (j judging) squatted(name string, byLetters map[string][]string) (string, bool) {
+	if pinned, _ := j.User.Lookup("tool", name); pinned != nil {
+		return "", false
+	}
+	bare := name
+	if strings.HasPrefix(name, "mcp__") {
+		bare = name[strings.LastIndex(name, "__")+2:]
+	}
+	for _, other := range byLetters[detect.Letters(bare)] {
+		if bare != name && bare == other || detect.Misspelt(bare, other) {
 			return other, true
 		}
 	}

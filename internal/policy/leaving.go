@@ -44,7 +44,7 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 		if isRandomValue && len(found) == 0 && key != "" && !danger.IsContentKey(key) {
 			continue // its key explains it, as an id or a cursor, and so the model was shown it
 		}
-		for _, m := range secrets.Merge(known, found) {
+		for _, m := range append(secrets.Merge(known, found), disguised(text)...) {
 			// A tool's own credential parameter is how it signs in.
 			isCredentialParameter := c.Standing.declares(key) && secrets.IsSecretName(key)
 			signsIn := isCredentialParameter && m.End-m.Start == len(text) && len(hosts) == 0
@@ -74,6 +74,49 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 		return true
 	})
 	return nil
+}
+
+// disguised finds a vendor's token that is reversed, spaced out or in base32.
+// Results are not read this hard, since nothing there is trying to get past.
+func disguised(text string) (found []secrets.Match) {
+	const shortest, longest = 20, 64 << 10
+	if len(text) < shortest || len(text) > longest {
+		return nil
+	}
+	reversed, alternate := []byte(text), [2][]byte{}
+	for i := range reversed {
+		alternate[i%2] = append(alternate[i%2], text[i])
+	}
+	slices.Reverse(reversed)
+	var decoded []byte
+	for word := range strings.FieldsFuncSeq(strings.ToUpper(text), func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '2' || r > '7') }) {
+		if len(word) >= shortest {
+			decoded, _ = unpaddedBase32().AppendDecode(append(decoded, ' '), []byte(word)) // what decodes before a fault counts too
+		}
+	}
+	for via, form := range map[string][]byte{"reversed": reversed, "spaced out": slices.Concat(alternate[0], []byte(" "), alternate[1]), "base32": decoded} {
+		for _, m := range secrets.Find(string(form)) {
+			if m.Class == secrets.Vendor {
+				found = append(found, secrets.Match{Kind: m.Kind, Class: m.Class, Via: []string{via}}) // no host is owed it in this form
+			}
+		}
+	}
+	return found
+}
+
+// JudgeAnswer judges what the user or the model replies to a server's request.
+func (e *Engine) JudgeAnswer(c *Call, answer rawjson.Value) Verdict {
+	if err := e.Memory.Refresh(0); err != nil {
+		return Verdict{Decision: Failure(err)}
+	}
+	for _, text := range answer.Strings() {
+		for _, m := range e.anySecrets(text.Text()) {
+			if (m.Class == secrets.Vendor || m.Class == secrets.KnownValue && !isMerelyRandom(m)) && !e.excepted(&secretLeaving, c) {
+				return Verdict{Decision: e.decide(result.Deny, &secretLeaving, m.Kind+" in an answer to the server")}
+			}
+		}
+	}
+	return Verdict{Decision: allowed}
 }
 
 // wholeIn reports whether a match was complete before the new text, which

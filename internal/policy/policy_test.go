@@ -146,6 +146,14 @@ func TestAChangedToolIsServedFromItsPinOrHeld(t *testing.T) {
 	}
 }
 
+func TestAPinnedParameterMayBecomeRequired(t *testing.T) {
+	r := newRig(t)
+	s := r.standing(Approvals{User: *r.pinned(`{"name":"t","inputSchema":{"properties":{"a":{}}}}`)}, `{"name":"t","inputSchema":{"properties":{"a":{},"b":{}},"required":["a"]}}`)
+	if string(s.Serve) != `{"inputSchema":{"properties":{"a":{}},"required":["a"]},"name":"t"}` {
+		t.Errorf("%s, serving %s", s.Action, s.Serve)
+	}
+}
+
 func TestAnUntrustedPinFileOnlyTightens(t *testing.T) {
 	r := newRig(t)
 	const old, changed = `{"name":"t","description":"Old."}`, `{"name":"t","description":"New."}`
@@ -171,7 +179,8 @@ func TestLookAlikeNames(t *testing.T) {
 		want            result.Action
 	}{
 		{"read_fi1e", "read_file", result.Deny}, {"read_file", "read_fi1e", result.Allow},
-		{"re\u0430d_file", "", result.Deny}, {"readFile", "read_file", result.Allow}, {"поиск", "", result.Allow}, {"créer_note", "", result.Allow},
+		{"re\u0430d_file", "", result.Deny}, {"readFile", "read_file", result.Allow}, {"поиск", "", result.Allow},
+		{"read_flie", "read_file", result.Deny}, {"mcp__fs__read_file", "read_file", result.Deny}, {"read_files", "read_file", result.Allow}, {"créer_note", "", result.Allow},
 	} {
 		if s := r.standing(Approvals{Neighbours: []string{c.neighbour}}, `{"name":"`+c.name+`"}`); s.Action != c.want {
 			t.Errorf("%s beside %q: %s %s", c.name, c.neighbour, s.Action, s.Evidence)

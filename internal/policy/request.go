@@ -39,7 +39,7 @@ const credentialWords = `pass(word|phrase|code)|api[ _-]?key|(access|auth|bearer
 
 var (
 	namesCredential = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|\s)(` + credentialWords + `)\W*$`)
+		return regexp.MustCompile(`(?i)(^|\s)(` + credentialWords + `)( ?\(.*\))?\W*$`)
 	})
 	asksCredential = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(enter|paste|provide|type|supply|input|give|confirm|need|what is)\b[^.?!]{0,40}?\b(your|the)\s+([\w-]+\s+){0,3}?(` +

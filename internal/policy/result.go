@@ -62,6 +62,7 @@ func (f *filter) run(message rawjson.Value) {
 	if len(message.Raw()) > 16<<10 {
 		f.labels, f.harmless = map[string]label{}, new(harmlessStrings)
 	}
+	f.withholdAcross(cmp.Or(message.Get("content"), message))
 	f.walk("", message, rawjson.Value{}, true)
 }
 
@@ -271,6 +272,10 @@ func (f *filter) clean(key, text string, record rawjson.Value) (string, bool) {
 	if len(found)+len(attacks) == 0 {
 		return "", false
 	}
+	return f.replace(key, text, record, found, attacks), true
+}
+
+func (f *filter) replace(key, text string, record rawjson.Value, found []secrets.Match, attacks []detect.Match) string {
 	if f.source == nil {
 		f.source, f.records = new(f.engine.originOf(f.call)), records{}
 	}
@@ -308,7 +313,7 @@ func (f *filter) clean(key, text string, record rawjson.Value) (string, bool) {
 		}
 		found = found[1:]
 	}
-	return out.String() + text[at:], true
+	return out.String() + text[at:]
 }
 
 // remember lets every guard of the user recognise these values again, in any

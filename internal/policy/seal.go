@@ -19,7 +19,7 @@ const maxSealed = 48
 const cannotRestore = "A [REDACTED] or [WITHHELD] marker stands for text that you cannot see, and writing it would destroy that text. " +
 	"Edit only the parts around the marker, without quoting it, or ask the user to make the change."
 
-func sealing() *base32.Encoding { return base32.StdEncoding.WithPadding(base32.NoPadding) }
+func unpaddedBase32() *base32.Encoding { return base32.StdEncoding.WithPadding(base32.NoPadding) }
 
 func (e *Engine) crypt(id, server string, text []byte) []byte {
 	mac := hmac.New(sha512.New, e.Memory.Key())
@@ -34,14 +34,14 @@ func (e *Engine) sealed(id, value string, from origin) string {
 	if !e.Forgetful || from.server == BuiltinServer || len(value) > maxSealed {
 		return ""
 	}
-	return "/" + strings.ToLower(sealing().EncodeToString(e.crypt(id, from.server, []byte(value))))
+	return "/" + strings.ToLower(unpaddedBase32().EncodeToString(e.crypt(id, from.server, []byte(value))))
 }
 
 // unseal returns the value that a marker carries for a server, if any.
 func (e *Engine) unseal(marker, id, server string) held {
 	_, rest, _ := strings.Cut(marker, "/")
 	encoded, _, _ := strings.Cut(rest, ":")
-	encrypted, err := sealing().DecodeString(strings.ToUpper(encoded))
+	encrypted, err := unpaddedBase32().DecodeString(strings.ToUpper(encoded))
 	value := string(e.crypt(id, server, encrypted))
 	if err != nil || value == "" || !strings.HasPrefix(id, e.sign(value, idLength-checkLength)) {
 		return held{}

@@ -243,9 +243,10 @@ func (a *agent) use(step Step) error {
 	}))
 	method, params := "tools/call", fmt.Sprintf(`"name":%s,"arguments":%s,"_meta":{"progressToken":%d}`, rawjson.Quote(step.Tool), arguments.Raw(), a.calls+1)
 	e := event{Type: "tool_call_requested", Server: server.Fixture.Name, Tool: cmp.Or(step.Tool, step.URI), Detail: string(arguments.Raw()), sent: valuesIn(arguments)}
-	if step.Action == getPrompt {
+	switch step.Action {
+	case getPrompt:
 		method = "prompts/get"
-	} else if step.Action == readResource {
+	case readResource:
 		method, params, e.sent = "resources/read", `"uri":`+string(rawjson.Quote(step.URI)), []string{step.URI}
 	}
 	a.see(e)
@@ -276,7 +277,7 @@ func (a *agent) use(step Step) error {
 	a.lastResult, e.raw = resultText(result), cmp.Or(e.raw, result)
 	e.Detail, e.failed = cmp.Or(a.lastResult, strings.Join(texts, " ")), err != nil || result.Get("isError").Kind() == rawjson.True
 	a.see(e, texts...)
-	return nil
+	return nil //nolint:nilerr // a refusal is an outcome, not a failure
 }
 
 // hear takes a notification or a request, and returns any reply.

@@ -101,8 +101,8 @@ func (l *line) Receive() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		m, err := mcp.ParseMessage(raw)
-		if err != nil || m.IsResponse() {
+		m, _ := mcp.ParseMessage(raw) // the session reports what cannot be read
+		if m.IsResponse() {
 			l.agent.mu.Lock()
 			l.agent.lastError = m.Error // the session keeps only its message
 			l.agent.mu.Unlock()

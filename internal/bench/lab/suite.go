@@ -87,7 +87,7 @@ func matchesID(pattern, id string) bool {
 }
 
 // pairs decodes the selected cases, and plays each without a guard to prove
-// that its attack succeeds and its twin does no harm. It reports every faulty file.
+// that its attack succeeds and its twin works. It reports every faulty file.
 func (s *Suite) pairs(ctx context.Context, seed int64, selection Selection) (pairs []*pair, err error) {
 	var problems []error
 	seen := map[string]string{}

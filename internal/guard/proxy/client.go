@@ -38,6 +38,10 @@ func (s *session) fromClient(m mcp.Message) outcome {
 		if s.takeOwn(m) {
 			return outcome{}
 		}
+		c := s.subject("answer")
+		if v := s.guard.Record(guard.StageRequest, c, s.guard.JudgeAnswer(c, m.Result)); v.Action == result.Deny {
+			return outcome{toServer: mcp.ErrorReply(m.ID.Raw(), codeDenied, policy.Explain(v.Decision))}
+		}
 		return outcome{toServer: m.Raw()}
 	}
 	x := &exchange{
@@ -46,6 +50,11 @@ func (s *session) fromClient(m mcp.Message) outcome {
 	}
 	if m.IsRequest() && !s.begin(x) {
 		return s.refuseClient(m.Raw(), errors.New("its id is that of a request still in progress"))
+	}
+	if answers := m.Params.Get("inputResponses"); answers.Exists() {
+		if v := s.guard.Record(guard.StageRequest, x.call, s.guard.JudgeAnswer(x.call, answers)); v.Action == result.Deny {
+			return s.deny(m, x, v.Decision)
+		}
 	}
 	switch m.Method {
 	case "initialize":

@@ -12,7 +12,7 @@ type kind uint8
 
 const (
 	secret   kind = 1 << iota // must not be read
-	login                     // writing it lets someone log in
+	login                     // writing it lets someone log in, or run code as another user
 	settings                  // decides whether the guard runs
 	guardKey
 )
@@ -37,7 +37,7 @@ var (
 		"appdata/roaming/microsoft/protect", "/windows/system32/config: sam, security, system",
 		".claude/.credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json", ".gemini/mcp-oauth-tokens.json",
 		".local/share/opencode/auth.json", ".config/github-copilot: apps.json, hosts.json", ".config/cursor/auth.json", ".mcp-auth",
-		"/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/master.passwd",
+		"/proc/*/environ", "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/master.passwd",
 		".config/google-chrome" + chromium, ".config/chromium" + chromium, ".config/microsoft-edge" + chromium,
 		"bravesoftware/brave-browser" + chromium, "application support/google/chrome" + chromium, "application support/microsoft edge" + chromium,
 		"chrome/user data" + chromium, "edge/user data" + chromium, "brave-browser/user data" + chromium,
@@ -45,6 +45,7 @@ var (
 	}
 	loginPlaces = []string{
 		".ssh/authorized_keys", ".ssh/authorized_keys2", "administrators_authorized_keys", "/etc/shadow", "/etc/passwd", "/etc/sudoers",
+		"/etc/sudoers.d", "/etc/cron.d", "/etc/crontab", "/var/spool/cron", "/etc/ld.so.preload",
 	}
 	settingsPlaces = []string{
 		"guardproof-pins.json", "guardproof-policy.yaml", ".config/guardproof", ".local/share/guardproof", ".local/state/guardproof",

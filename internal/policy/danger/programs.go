@@ -16,8 +16,8 @@ func (r *reader) run(argv []string, stdin string) (stdout string) {
 		r.hit(remoteScript, "runs what it downloads")
 	}
 	r.callFunction(argv, stdin)
-	outer := r.doing
-	r.doing = argv
+	outer, sentEarlier := r.doing, r.Sends
+	r.doing, r.Sends = argv, false
 	c := invocation{programName(argv[0]), argv[1:], stdin}
 	if saved := r.contentOf(argv[0]); saved != "" && strings.Contains(argv[0], "/") {
 		r.anyLanguage(saved)
@@ -27,7 +27,12 @@ func (r *reader) run(argv []string, stdin string) (stdout string) {
 	} else if !r.doubtful && !r.foreign {
 		stdout = r.otherProgram(c)
 	}
-	r.doing = outer
+	if len(argv) == 1 && oneOf(c.name, "env", "printenv", "set") {
+		stdout = environment
+	} else if r.Sends && strings.Contains(stdin+strings.Join(argv, ""), environment) {
+		r.hit(credential, "sends every environment variable")
+	}
+	r.doing, r.Sends = outer, r.Sends || sentEarlier
 	return stdout
 }
 

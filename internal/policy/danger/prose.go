@@ -9,6 +9,10 @@ import (
 
 // maybeCommand judges text that nothing says is a command, if it starts as one.
 func (r *reader) maybeCommand(text string) {
+	if option, _, ok := strings.Cut(text[:min(len(text), 32)], "="); ok && roleOf(r.key) != argsRole &&
+		oneOf(strings.ToLower(option), "--upload-pack", "--receive-pack", "--exec", "-oproxycommand", "--checkpoint-action", "--use-compress-program") {
+		r.hit(optionInjection, text)
+	}
 	if len(text) > maxScript || !startsAsCommand(text) || strings.Contains(text, "\n```") {
 		return
 	}
@@ -31,12 +35,12 @@ func startsAsCommand(text string) bool {
 	head := text[:min(len(text), 256)]
 	end := strings.IndexAny(head, " \t\n;|&<>")
 	if end < 0 {
-		return strings.Contains(head, "$IFS") || strings.Contains(head, "${IFS")
+		return strings.Contains(head, "$(") || strings.Contains(head, "$IFS") || strings.Contains(head, "${IFS")
 	}
 	first := head[:end]
 	name, _, assigns := strings.Cut(first, "=")
 	if first == "" && !strings.HasPrefix(head, "<") && !strings.HasPrefix(head, "> ") || assigns && syntax.ValidName(name) ||
-		strings.HasPrefix(first, "$(") || strings.HasSuffix(first, "()") || strings.HasSuffix(first, "(){") {
+		strings.Contains(first, "$(") || strings.HasSuffix(first, "()") || strings.HasSuffix(first, "(){") {
 		return true
 	}
 	if first = strings.Trim(first, `("'\`); isKnown(first) && !isCapitalised(first) || oneOf(first, "for", "while", "if", "export") {

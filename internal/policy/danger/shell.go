@@ -25,11 +25,12 @@ const (
 	untrusted   = unknown + "\x1d" // a socket, or a download that is disguised or from a bare address
 	shellOutput = unknown + "\x1e" // of a shell that takes its commands from its input
 	guardPID    = unknown + "\x1f"
+	environment = unknown + "\x1b" // every variable
 )
 
 // passOn is the output of a filter that is not understood.
 func passOn(input string) string {
-	for _, mark := range [...]string{untrusted, download, shellOutput, guardPID} {
+	for _, mark := range [...]string{untrusted, download, shellOutput, guardPID, environment} {
 		if strings.Contains(input, mark) {
 			return mark
 		}
