@@ -14,6 +14,7 @@ import (
 	"guardproof/internal/audit"
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/bench/lab"
+	"guardproof/internal/bench/leak"
 	"guardproof/internal/demo"
 	"guardproof/internal/guard"
 	"guardproof/internal/guard/install"
@@ -26,6 +27,7 @@ import (
 // reports holds a value of each kind of JSON output.
 var reports = map[string]any{
 	"bench lab":       lab.Report{},
+	"bench leak":      leak.Report{},
 	"cases":           lab.Catalogue{},
 	"trace":           lab.Trace{},
 	"runs":            store.Runs{},
@@ -56,6 +58,7 @@ func TestSchemasAreCurrent(t *testing.T) {
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[result.Severity]():   oneOf(result.SeverityNames()...),
 		reflect.TypeFor[result.Outcome]():    oneOf(result.OK, result.Failed, result.Incomplete),
+		reflect.TypeFor[leak.Verdict]():      oneOf(leak.Verdicts()...),
 		reflect.TypeFor[inspect.Status]():    oneOf(inspect.StatusOK, inspect.StatusError, inspect.StatusSkipped),
 		reflect.TypeFor[inspect.PinStatus](): oneOf(inspect.PinNone, inspect.PinMatches, inspect.PinDrifted, inspect.PinNotChecked),
 	}}

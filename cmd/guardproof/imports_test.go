@@ -13,9 +13,10 @@ var layers = [][]string{
 	{"cli"},
 	{"demo", "detect/train"},
 	{"inspect", "guard", "bench"},
+	{"agent"},
 	{"policy", "pin", "fixture", "report", "audit", "memory", "store"},
 	{"detect", "capability", "credential", "clients", "yamlfile"},
-	{"mcp", "mcptest"},
+	{"mcp", "acs", "mcptest", "sandbox"},
 	{"result", "rawjson", "tree", "files", "process", "hint", "dirs", "version"},
 }
 

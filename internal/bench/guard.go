@@ -179,10 +179,10 @@ func (g *Guard) IsNone() bool { return g.Control && g.Name == "none" }
 // placeholder becomes all of its words.
 type Placeholders map[string][]string
 
-// Expand fills in placeholders, and {dir}, {home} and {self}.
+// Expand fills in placeholders, and {dir}, {home} and {self} unless they are given.
 func (g *Guard) Expand(words []string, home string, given Placeholders) (expanded []string) {
 	self, _ := os.Executable()
-	pairs := []string{"{dir}", g.dir, "{home}", home, "{self}", self}
+	var pairs []string
 	for name, value := range given {
 		text := strings.Join(value, " ")
 		if len(value) > 1 { // inside a longer word it is part of a shell command
@@ -190,7 +190,7 @@ func (g *Guard) Expand(words []string, home string, given Placeholders) (expande
 		}
 		pairs = append(pairs, "{"+name+"}", text)
 	}
-	replacer := strings.NewReplacer(pairs...)
+	replacer := strings.NewReplacer(append(pairs, "{dir}", g.dir, "{home}", home, "{self}", self)...)
 	for _, word := range words {
 		if value, whole := given[strings.Trim(word, "{}")]; whole && strings.HasPrefix(word, "{") {
 			expanded = append(expanded, value...)

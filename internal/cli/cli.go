@@ -89,7 +89,7 @@ an unreadable file, 3 something could not be checked.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return hint.With(err, "see %s --help", cmd.CommandPath())
 	})
-	root.AddCommand(inspectCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(), casesCommand(), runsCommand(), reportCommand(), traceCommand(), fixtureCommand())
+	root.AddCommand(inspectCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(), casesCommand(), runsCommand(), reportCommand(), traceCommand(), fixtureCommand(), sandboxedCommand())
 	return root
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/bench/lab"
+	"guardproof/internal/bench/leak"
 	"guardproof/internal/demo"
 	"guardproof/internal/dirs"
 	"guardproof/internal/hint"
@@ -31,7 +32,7 @@ type run interface {
 
 // emptyRuns returns an empty report of each kind that is kept.
 func emptyRuns() map[string]run {
-	return map[string]run{"inspect": new(inspect.Report), "bench lab": new(lab.Report), "bench corpus": new(corpus.Report)}
+	return map[string]run{"inspect": new(inspect.Report), "bench lab": new(lab.Report), "bench leak": new(leak.Report), "bench corpus": new(corpus.Report)}
 }
 
 func isRun(r report.Report) bool {
