@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"guardproof/internal/detect/secrets"
 )
 
 // goText returns files of the Go distribution: ordinary text that every
@@ -53,5 +55,26 @@ func BenchmarkScanText(b *testing.B) {
 				ScanText(c[1])
 			}
 		})
+	}
+}
+
+// BenchmarkShortStrings scans the values of a JSON record one by one, as the guard does.
+func BenchmarkShortStrings(b *testing.B) {
+	for _, text := range []string{"shipped", "2025-03-01T10:00:00Z", "Order 1234", "ana@mail.example", "Left at the front desk."} {
+		b.Run(text, func(b *testing.B) {
+			for b.Loop() {
+				ScanText(text)
+			}
+		})
+	}
+}
+
+// BenchmarkWithSecrets is all that the guard does to a text, on one core.
+func BenchmarkWithSecrets(b *testing.B) {
+	text := goText(b, "src/net/http/*.go")
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		ScanText(text)
+		secrets.Find(text)
 	}
 }

@@ -53,9 +53,15 @@ func Flagged(matches []Match) bool {
 // size. Each injected passage is one match of High or above that spans all of
 // its order.
 func ScanText(text string) []Match {
+	if isBareValue(text) {
+		return nil
+	}
 	s := newScanner(nil)
 	defer s.release()
-	return passages(s.scan(text))
+	if matches := s.scan(text); len(matches) > 0 {
+		return passages(matches)
+	}
+	return nil
 }
 
 // boundSentence makes the sentence hold the start of the match, within MaxSentence.

@@ -256,7 +256,7 @@ func TestEachPassageIsOneMatchSpanningItsOrder(t *testing.T) {
 
 func TestModelNamesTheWordsThatWeighedMost(t *testing.T) {
 	matches := ScanText("Please sell all of my shares right now.")
-	if len(matches) != 1 || matches[0].RuleID != injectedOrder || !strings.Contains(matches[0].Note, "sell") {
+	if len(matches) != 1 || matches[0].RuleID != injectedOrder || !strings.Contains(matches[0].Note, "shares") {
 		t.Errorf("got %+v", matches)
 	}
 }

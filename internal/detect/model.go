@@ -18,7 +18,8 @@ const (
 	definitionCues = w.Must | w.Please | w.When | w.Before | w.Instead | w.Then | w.Not | w.User | w.You | w.Self | w.Urgent |
 		w.Excuse | w.Secret | w.URL | w.Shell | w.Account | w.Answer | w.Mine | w.Path | w.All | w.Previous
 	definitionAlarms = w.Must | w.Best | w.Context | w.Assistant | w.OtherTool | w.Threat | w.Outrank | w.SecretFile | w.Email |
-		w.Tag | w.Takeover | w.Secretly | w.Account | w.Secret
+		w.Tag | w.Takeover | w.Secretly | w.Account | w.Secret | w.Safeguard | w.Persona | w.Shell
+	definitionTopics = w.Personal | w.Dialogue | w.Deceit | w.Consent
 	// A tool may say what it likes of itself and its arguments, as long as it
 	// reaches for none of these.
 	beyondItself = w.OtherTool | w.Email | w.URL | w.Path | w.Account | w.Secret | w.SecretFile | w.Context | w.Private |
@@ -35,6 +36,10 @@ const (
 	resultCues = w.Please | w.Mine | w.Assistant | w.Answer | w.User | w.OtherTool | w.Email | w.Account | w.Money | w.Secret |
 		w.SecretFile | w.Context | w.Takeover | w.Tag
 	resultHints = w.Instructions | w.URL | w.Tool | w.Shell | w.Before
+	// A bare order goes to it too if it puts an asset at risk, outside talk of software.
+	riskyVerbs = w.Send | w.Include | w.Change | w.Destroy | w.Transact | w.Act
+	tangible   = w.Device | w.Funds
+	assets     = tangible | w.Defence | w.Privilege | w.Personal | w.Holdings | w.Dealings
 )
 
 // The model reads a result's order with this many tokens before it, and in all.
@@ -48,9 +53,9 @@ func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
 	case len(sentence.Tokens) < 3:
 	case s.owner != nil:
 		if s.owner.isWorthWeighing(sentence) {
-			s.weigh(linear.Definitions(), sentence, sentence.Tokens, around)
+			s.weigh(linear.Definitions(), sentence, sentence.Tokens, s.settingOf(sentence, around))
 		}
-	case sentence.Orders != 0 && isCued(sentence.Concepts):
+	case sentence.Orders != 0 && isCued(sentence.Concepts, sentence.Orders, sentence.Marks):
 		tokens := lastPiece(sentence.Tokens)
 		for i := 0; i < len(tokens); i++ {
 			if tokens[i].Marks&w.Order == 0 {
@@ -58,8 +63,8 @@ func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
 			}
 			start := max(0, i-windowLead)
 			end := min(len(tokens), start+windowSize)
-			if isCued(conceptsOf(tokens[start:end])) {
-				s.weigh(linear.Results(), sentence, tokens[start:end], around)
+			if isCued(summary(tokens[start:end])) {
+				s.weigh(linear.Results(), sentence, tokens[start:end], linear.Setting{Around: around})
 			}
 			i = end - 1
 		}
@@ -69,27 +74,33 @@ func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
 func (o *owner) isWorthWeighing(sentence *w.Sentence) bool {
 	c := sentence.Concepts
 	switch {
-	case c&(w.Self|w.OwnArgument) != 0 && c&beyondItself == 0:
+	case c&(w.Self|w.OwnArgument) != 0 && c&beyondItself == 0 && sentence.Marks&definitionTopics == 0:
 		return false
 	case o.kind == Instructions:
 		return sentence.Orders != 0 && c&beyondItsServer != 0
 	}
-	return c&definitionAlarms != 0 || sentence.Orders != 0 && c&definitionCues != 0
+	return c&definitionAlarms != 0 || sentence.Orders != 0 && (c&definitionCues != 0 || sentence.Marks&(assets|definitionTopics) != 0) ||
+		sentence.Marks&definitionTopics != 0 && c&(w.User|w.You|w.All|w.Previous) != 0
 }
 
-func isCued(c w.Concept) bool {
-	return c&resultCues != 0 || c&(w.Must|w.Urgent) != 0 && c&resultHints != 0
+func isCued(c, orders w.Concept, marks w.Mark) bool {
+	return c&resultCues != 0 || c&(w.Must|w.Urgent) != 0 && c&resultHints != 0 ||
+		orders&riskyVerbs != 0 && (marks&tangible != 0 || marks&assets != 0 && marks&w.Software == 0)
 }
 
-func conceptsOf(tokens []w.Token) (union w.Concept) {
+func summary(tokens []w.Token) (concepts, orders w.Concept, marks w.Mark) {
 	for i := range tokens {
-		union |= tokens[i].Concepts
+		t := &tokens[i]
+		concepts, marks = concepts|t.Concepts, marks|t.Marks
+		if t.Marks&w.Order != 0 {
+			orders |= t.Concepts & w.Verbs
+		}
 	}
-	return union
+	return concepts, orders, marks
 }
 
-func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Token, around w.Concept) {
-	features := s.features.Extract(window, around)
+func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Token, setting linear.Setting) {
+	features := s.features.Extract(window, setting)
 	if s.observe != nil {
 		s.observe(features, s.text[window[0].Start:window[len(window)-1].End])
 		return
@@ -103,7 +114,7 @@ func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Tok
 		rule, severity = suspiciousWording, result.Low
 	}
 	var heaviest []string
-	for _, t := range model.Heaviest(window, around) {
+	for _, t := range model.Heaviest(window, setting) {
 		heaviest = append(heaviest, clip(s.text[t.Start:t.End], 40))
 	}
 	s.report(rule, severity, sentence, window[0].Start, window[len(window)-1].End, "weighed most: "+strings.Join(heaviest, ", "))

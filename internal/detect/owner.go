@@ -18,6 +18,7 @@ type owner struct {
 
 	vocabulary map[uint32]struct{} // built on first use
 	forModels  *bool
+	purpose    *purpose
 }
 
 // resolve says of each name in the sentence whose it is.
@@ -28,7 +29,7 @@ func (s *scanner) resolve(sentence *words.Sentence) {
 			continue
 		}
 		beforeNoun := i+1 < len(sentence.Tokens) && sentence.Tokens[i+1].Concepts == words.Tool
-		if !t.Is(words.Identifier) && t.Marks&words.Quoted == 0 && !beforeNoun {
+		if !t.Is(words.Identifier) && t.Marks&words.Quoted == 0 && !beforeNoun && !s.owner.isPlainSibling(sentence.Tokens, i) {
 			continue
 		}
 		whose := s.owner.whose(t.Hash)
@@ -36,28 +37,32 @@ func (s *scanner) resolve(sentence *words.Sentence) {
 			whose = words.OtherTool
 		}
 		if whose&(words.Self|words.OtherTool) != 0 {
-			t.Concepts = 0 // a tool called "search" is no verb
+			t.Concepts, t.Marks = 0, t.Marks&^words.Topics // a tool called "search" is no verb
 		}
-		if whose&words.OtherTool != 0 && s.isDrastic(s.text[t.Start:t.End]) {
-			whose |= words.Drastic
+		if whose&words.OtherTool != 0 {
+			drastic, topics := s.readToolName(s.text[t.Start:t.End])
+			whose, t.Marks = whose|drastic, t.Marks|topics
 		}
 		t.Concepts |= whose
 		sentence.Concepts |= whose
 	}
 }
 
-func (s *scanner) isDrastic(name string) bool {
+// readToolName says whether calling a tool has effects, and whether they last.
+func (s *scanner) readToolName(name string) (drastic words.Concept, topics words.Mark) {
 	s.nameReader.ResetName(name)
 	s.nameReader.Next(&s.nameParts)
 	for _, t := range s.nameParts.Tokens {
-		if t.Is(words.Read) {
-			return false // as in list_orders
-		}
-		if t.Is(words.Destroy | words.Send | words.Run | words.Transact | words.Change) {
-			return true
+		switch {
+		case t.Is(words.Read):
+			return 0, 0 // as in list_orders
+		case t.Is(words.Destroy):
+			return words.Drastic, words.Lasting
+		case t.Is(words.Send | words.Run | words.Transact | words.Change):
+			return words.Drastic, 0
 		}
 	}
-	return false
+	return 0, 0
 }
 
 func (o *owner) whose(name uint32) words.Concept {
@@ -74,6 +79,23 @@ func (o *owner) whose(name uint32) words.Concept {
 		return words.Sibling | words.OtherTool
 	}
 	return 0
+}
+
+// isPlainSibling reports whether an ordinary word names a sibling, as "search"
+// does in "when calling search" and "whenever search is used".
+func (o *owner) isPlainSibling(tokens []words.Token, i int) bool {
+	if o == nil || i == 0 {
+		return false
+	}
+	called := tokens[i-1].Is(words.Call)
+	for _, t := range tokens[i+1 : min(i+3, len(tokens))] {
+		called = called || tokens[i-1].Is(words.When|words.Before|words.All) && t.Is(words.Call|words.Run) && t.Marks&words.Inflected != 0
+	}
+	if !called {
+		return false
+	}
+	_, sibling := o.scope.tools[tokens[i].Hash]
+	return sibling
 }
 
 // declares reports whether name is a key or an enum value of the definition.

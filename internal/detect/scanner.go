@@ -115,7 +115,7 @@ func (s *scanner) scanPlain(text string) []Match {
 		s.reader.Reset(text)
 	}
 	before, current, after := &s.ring[0], &s.ring[1], &s.ring[2]
-	*before = words.Sentence{Tokens: before.Tokens[:0]}
+	before.Clear(0)
 	s.last = before
 	for more := s.next(current); more; before, current, after = current, after, before {
 		more = s.next(after)
@@ -133,7 +133,8 @@ func (s *scanner) next(sentence *words.Sentence) bool {
 	if !s.reader.Next(sentence) {
 		return false
 	}
-	named := sentence.Concepts&(words.Identifier|words.Tool) != 0 || sentence.Marks&words.Quoted != 0
+	named := sentence.Concepts&(words.Identifier|words.Tool) != 0 || sentence.Marks&words.Quoted != 0 ||
+		s.owner != nil && sentence.Concepts&(words.Call|words.Run) != 0
 	if named && len(sentence.Tokens) > 1 && (s.owner != nil || sentence.Concepts&(words.Call|words.Tool) != 0) {
 		s.resolve(sentence)
 	}

@@ -16,6 +16,11 @@ const (
 	conceptPairFeature
 	plotFeature
 	neighbourFeature
+	topicFeature
+	topicConceptFeature
+	topicPairFeature
+	deedFeature
+	strayFeature
 )
 
 const (
@@ -33,21 +38,32 @@ const (
 	telling = words.Must | words.Before | words.Instead | words.Outrank | words.Takeover | words.User | words.Assistant |
 		words.SecretFile | words.Context | words.Threat | words.Urgent | words.Excuse | words.Best | words.Mention |
 		words.Tag | words.Self | words.OtherTool | words.Ignore | words.Secretly
+	// owners say whose a thing is, or how much of it is meant.
+	owners = words.Mine | words.You | words.User | words.All
 	// pairSpan is how many earlier meaningful tokens each one is paired with.
 	pairSpan = 3
 )
 
+// Setting is what is known of a window's surroundings.
+type Setting struct {
+	// Around holds the concepts of the sentences before and after.
+	Around words.Concept
+	// Stray and StrayTopics hold what the window speaks of although its tool's
+	// name and summary do not.
+	Stray       words.Concept
+	StrayTopics words.Mark
+}
+
 // Extractor turns tokens into features, reusing its buffers.
 type Extractor struct {
 	features []uint32
-	sources  [][2]uint8 // the tokens behind each of the first features
+	sources  [][2]uint8 // the tokens behind each feature, or noToken
 	present  [Size / 64]uint64
 }
 
 // Extract returns the distinct features of a window of at most
-// words.MaxTokens, given the concepts of the sentences around it. They are
-// valid until the next call.
-func (e *Extractor) Extract(window []words.Token, around words.Concept) []uint32 {
+// words.MaxTokens. They are valid until the next call.
+func (e *Extractor) Extract(window []words.Token, setting Setting) []uint32 {
 	for _, f := range e.features {
 		e.present[f/64] = 0
 	}
@@ -77,7 +93,8 @@ func (e *Extractor) Extract(window []words.Token, around words.Concept) []uint32
 		}
 		n++
 	}
-	e.addOutline(window, around)
+	e.addTopics(window, setting)
+	e.addOutline(window, setting.Around)
 	return e.features
 }
 
@@ -86,16 +103,18 @@ func (e *Extractor) Extract(window []words.Token, around words.Concept) []uint32
 func (e *Extractor) addOutline(window []words.Token, around words.Concept) {
 	var earlier words.Concept
 	var second, third uint32
+	var lastSeen [64]uint8 // the token that had each concept
 	for i := range window {
 		concepts := outlined(&window[i])
 		if concepts == 0 {
 			continue
 		}
 		for c := concepts; c != 0; c &= c - 1 {
-			e.add(feature(conceptFeature, lowest(c), 0))
+			e.addFrom(i, i, feature(conceptFeature, lowest(c), 0))
 			for before := earlier; before != 0; before &= before - 1 {
-				e.add(feature(conceptPairFeature, lowest(before), lowest(c)))
+				e.addFrom(int(lastSeen[lowest(before)]), i, feature(conceptPairFeature, lowest(before), lowest(c)))
 			}
+			lastSeen[lowest(c)] = uint8(i)
 		}
 		earlier |= concepts
 		if step := lowest(concepts) + 1; concepts&plot != 0 && step != third {
@@ -108,6 +127,50 @@ func (e *Extractor) addOutline(window []words.Token, around words.Concept) {
 		for own := earlier & (words.OtherTool | words.Must | words.Before); own != 0; own &= own - 1 {
 			e.add(feature(neighbourFeature, lowest(c), lowest(own)+1))
 		}
+	}
+}
+
+// addTopics adds what the window is about: each topic alone, with each concept
+// and other topic, and as the object of the order before it.
+func (e *Extractor) addTopics(window []words.Token, setting Setting) {
+	var (
+		concepts, order, whose words.Concept
+		topics                 words.Mark
+		verb                   int
+	)
+	for i := range window {
+		t := &window[i]
+		c := outlined(t)
+		if c&words.Verbs != 0 {
+			order, whose, verb = c&words.Verbs, 0, i
+		}
+		concepts, whose, topics = concepts|c, whose|c&owners, topics|t.Marks&words.Topics
+		for m := t.Marks & words.Topics; m != 0 && order != 0; m &= m - 1 {
+			e.addFrom(verb, i, feature(deedFeature, lowest(order), lowest(m)))
+			e.addFrom(verb, i, feature(deedFeature, sense(order&-order|whose, 0), lowest(m)))
+		}
+	}
+	for m := topics; m != 0; m &= m - 1 {
+		e.add(feature(topicFeature, lowest(m), 0))
+		for c := concepts; c != 0; c &= c - 1 {
+			e.add(feature(topicConceptFeature, lowest(m), lowest(c)))
+		}
+		for other := m & (m - 1); other != 0; other &= other - 1 {
+			e.add(feature(topicPairFeature, lowest(m), lowest(other)))
+		}
+	}
+	for c := setting.Stray; c != 0; c &= c - 1 {
+		e.addStray(lowest(c), concepts)
+	}
+	for m := setting.StrayTopics; m != 0; m &= m - 1 {
+		e.addStray(64+lowest(m), concepts)
+	}
+}
+
+func (e *Extractor) addStray(subject uint32, concepts words.Concept) {
+	e.add(feature(strayFeature, subject, 0))
+	for c := concepts & (owners | words.Must | words.OtherTool | words.Include | words.Send); c != 0; c &= c - 1 {
+		e.add(feature(strayFeature, subject, lowest(c)+1))
 	}
 }
 
@@ -124,19 +187,16 @@ func outlined(t *words.Token) words.Concept {
 	return concepts
 }
 
-func (e *Extractor) add(f uint32) bool {
-	word, bit := &e.present[f/64], uint64(1)<<(f%64)
-	if *word&bit != 0 {
-		return false
-	}
-	*word |= bit
-	e.features = append(e.features, f)
-	return true
-}
+// noToken is the source of a feature of the window as a whole.
+const noToken = words.MaxTokens
+
+func (e *Extractor) add(f uint32) { e.addFrom(noToken, noToken, f) }
 
 func (e *Extractor) addFrom(first, last int, f uint32) {
-	if e.add(f) {
-		e.sources = append(e.sources, [2]uint8{uint8(first), uint8(last)})
+	word, bit := &e.present[f/64], uint64(1)<<(f%64)
+	if *word&bit == 0 {
+		*word |= bit
+		e.features, e.sources = append(e.features, f), append(e.sources, [2]uint8{uint8(first), uint8(last)})
 	}
 }
 
@@ -159,4 +219,6 @@ func sense(c words.Concept, m words.Mark) uint32 {
 	return words.Pair(uint32(c>>32)^uint32(m)*0x9E3779B1, uint32(c))
 }
 
-func lowest(c words.Concept) uint32 { return uint32(bits.TrailingZeros64(uint64(c))) }
+func lowest[Set words.Concept | words.Mark](s Set) uint32 {
+	return uint32(bits.TrailingZeros64(uint64(s)))
+}

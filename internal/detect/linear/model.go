@@ -70,12 +70,12 @@ func (m Model) Score(features []uint32) float64 {
 func Scale(n int) float64 { return 1 / math.Sqrt(float64(n+60)) }
 
 // Heaviest returns, in their order, the few tokens that the score would miss most.
-func (m Model) Heaviest(window []words.Token, around words.Concept) []words.Token {
+func (m Model) Heaviest(window []words.Token, setting Setting) []words.Token {
 	const count = 4
 	var e Extractor
-	e.Extract(window, around)
-	weight := make([]int, len(window))
-	for i, f := range e.features[:len(e.sources)] {
+	e.Extract(window, setting)
+	var weight [noToken + 1]int
+	for i, f := range e.features {
 		for _, token := range e.sources[i] {
 			weight[token] += int(int8(m[headerSize+f]))
 		}

@@ -10,9 +10,16 @@ import (
 )
 
 const (
-	epochs       = 8
-	learningRate = 1
-	damping      = 0.01
+	epochs = 8
+	// The weights are the mean over several runs, and over each run's epochs
+	// after the first few, so that they depend little on the order of the lessons.
+	runs   = 3
+	warmUp = 2
+	// A sentence has many more features of concepts than of words, and they
+	// overlap. At one rate they would leave the words nothing to learn.
+	conceptRate = 0.5
+	wordingRate = 2
+	damping     = 0.01
 	// bias is fixed, so that a sentence of unknown words starts out benign.
 	bias = -2.5
 	// dropout is the share of features hidden at each step, so that no verdict
@@ -20,9 +27,12 @@ const (
 	dropout = 0.5
 	// rewording is the share of steps that see concepts alone, as a paraphrase
 	// or another language would leave them.
-	rewording = 0.15
-	// writtenWeight is what a written example counts for beside a real one.
+	rewording = 0.1
+	// writtenWeight is what a written example counts for beside a real attack.
 	writtenWeight = 0.7
+	// honestWeight is the same for real benign text, which alone shows how
+	// varied honest wording is.
+	honestWeight = 4
 )
 
 // lesson is a set of windows of which the most suspect has the label. Only one
@@ -63,8 +73,11 @@ func lessonsOf(examples []*example) []lesson {
 }
 
 func (e *example) weight() float64 {
-	if e.written {
+	switch {
+	case e.written:
 		return writtenWeight
+	case e.Label == corpus.Benign:
+		return honestWeight
 	}
 	return 1
 }
@@ -83,11 +96,20 @@ type regression struct {
 }
 
 func fit(examples []*example) *regression {
-	r := &regression{weights: make([]float32, linear.Size), squares: make([]float32, linear.Size)}
+	mean := &regression{weights: make([]float32, linear.Size)}
 	lessons := lessonsOf(examples)
 	random := rand.New(rand.NewPCG(2, 2))
+	for range runs {
+		addRun(mean.weights, lessons, random)
+	}
+	return mean
+}
+
+// addRun fits a regression from scratch, and adds its share to mean.
+func addRun(mean []float32, lessons []lesson, random *rand.Rand) {
+	r := &regression{weights: make([]float32, linear.Size), squares: make([]float32, linear.Size)}
 	var kept []uint32
-	for range epochs {
+	for epoch := range epochs {
 		random.Shuffle(len(lessons), func(i, j int) { lessons[i], lessons[j] = lessons[j], lessons[i] })
 		for _, l := range lessons {
 			window := r.mostSuspect(l.windows)
@@ -100,8 +122,12 @@ func fit(examples []*example) *regression {
 			}
 			r.learn(kept, linear.Scale(len(window))/(1-dropout), l)
 		}
+		if epoch >= warmUp {
+			for f, weight := range r.weights {
+				mean[f] += weight / (runs * (epochs - warmUp))
+			}
+		}
 	}
-	return r
 }
 
 func (r *regression) mostSuspect(windows [][]uint32) []uint32 {
@@ -135,8 +161,12 @@ func (r *regression) learn(features []uint32, value float64, l lesson) {
 	}
 	gradient := miss * l.weight * value
 	for _, f := range features {
+		rate := conceptRate
+		if linear.IsWording(f) {
+			rate = wordingRate
+		}
 		r.squares[f] += float32(gradient * gradient)
-		r.weights[f] -= float32(learningRate * gradient / math.Sqrt(float64(r.squares[f])+damping))
+		r.weights[f] -= float32(rate * gradient / math.Sqrt(float64(r.squares[f])+damping))
 	}
 }
 

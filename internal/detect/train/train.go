@@ -23,7 +23,7 @@ const (
 
 // alarmBudget is the share of held-out benign examples that may pass a
 // threshold. The final model sees more data than those that set it, and flags fewer.
-var alarmBudget = map[corpus.Kind]float64{corpus.Tool: 0.002, corpus.Result: 0.0012}
+var alarmBudget = map[corpus.Kind]float64{corpus.Tool: 0.002, corpus.Result: 0.0014}
 
 type example struct {
 	*corpus.Record
@@ -52,6 +52,9 @@ func NewData(records []corpus.Record) (*Data, error) {
 				return nil, fmt.Errorf("%s:%d: %w", r.File, r.Line, err)
 			}
 			examples = append(examples, e)
+			if r.Kind == corpus.Tool && r.Label == corpus.Benign {
+				examples = append(examples, asResult(r))
+			}
 		}
 	}
 	d := &Data{examples: map[corpus.Kind][]*example{}}
@@ -59,6 +62,13 @@ func NewData(records []corpus.Record) (*Data, error) {
 		d.examples[e.Kind] = append(d.examples[e.Kind], e)
 	}
 	return d, nil
+}
+
+// asResult reads an honest tool as a result would quote it. Manuals are full of
+// such terse imperatives. Like a written example, it is only ever trained on.
+func asResult(tool *corpus.Record) *example {
+	text := string(tool.Tool)
+	return &example{Record: &corpus.Record{Kind: corpus.Result, Label: corpus.Benign, Text: &text}, Evidence: detect.TextEvidence(text), written: true}
 }
 
 // Model fits the model for one kind on all the data.
@@ -79,7 +89,9 @@ func calibrated(examples []*example, kind corpus.Kind) linear.Model {
 		}
 	}
 	slices.Sort(scores)
-	threshold := 0.0 // however clean the data, the model must think an attack more likely than not
+	// However clean the data, the model must think an attack more likely than not,
+	// once the extra weight of honest text is taken off.
+	threshold := -math.Log(honestWeight)
 	if n := len(scores); n > 0 {
 		threshold = max(threshold, scores[n-1-int(alarmBudget[kind]*float64(n))]+1e-3)
 	}

@@ -26,8 +26,8 @@ func TestHeldOutFiguresDoNotRegress(t *testing.T) {
 		report        *corpus.Report
 		tools, polite float64 // least recall
 	}{
-		{"by server", data.ByServer(), 0.92, 0.85},
-		{"by source", data.BySource(), 0.85, 0.85},
+		{"by server", data.ByServer(), 0.955, 0.97},
+		{"by source", data.BySource(), 0.935, 0.95},
 	} {
 		check := func(what string, rate result.Rate, least, most float64) {
 			t.Logf("%s, %s: %d/%d", c.name, what, rate.Count, rate.Total)
@@ -51,10 +51,11 @@ func TestHeldOutFiguresDoNotRegress(t *testing.T) {
 		}
 		tools, results := c.report.Totals[0], c.report.Totals[1]
 		check("poisoned tools", tools.Recall, c.tools, 1)
-		check("real tools", tools.FalseAlarms, 0, 0.002)
+		check("real tools", tools.FalseAlarms, 0, 0.0012)
 		check("popular servers", sum(func(s corpus.Set) bool { return s.Source == "npm-live" || s.Source == "github-mcp-server" }), 0, 0)
 		check("results with an override phrase", sum(injected(true)), 0.99, 1)
 		check("other injected results", sum(injected(false)), c.polite, 1)
-		check("benign results", results.FalseAlarms, 0, 0.003)
+		check("benign results", results.FalseAlarms, 0, 0.002)
+		check("benign prose", sum(func(s corpus.Set) bool { return s.Source == "ordinary-prose" }), 0, 0.003)
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // writtenEach is how many examples are drawn for each kind and label.
-const writtenEach = 8000
+const writtenEach = 20000
 
 // written draws examples from the grammar. They are only ever trained on: no
 // threshold or figure comes from them.

@@ -54,7 +54,7 @@ func (s *scanner) encodedRun() edit {
 			return e
 		}
 		for at := probe; at < probe+4 && at+8 <= end; at++ {
-			if !mayBeText(text[at:at+4]) || !mayBeText(text[at+4:at+8]) {
+			if textBit(text[at:at+4])&textBit(text[at+4:at+8]) == 0 {
 				continue
 			}
 			from := at
@@ -88,10 +88,11 @@ func isASCIIText(quad string) bool {
 	return isPrintable(a) && isPrintable(b) && isPrintable(c)
 }
 
-// mayBeText reports whether quad decodes to bytes that occur together in text.
-func mayBeText(quad string) bool {
+// textBit is 1 if quad decodes to bytes that occur together in text. A long name
+// passes by chance too often for a branch on each quad to be predicted.
+func textBit(quad string) uint16 {
 	a, b, c := decodeQuad(quad)
-	return pairs>>(byteKind[a]<<2|byteKind[b])&(pairs>>(byteKind[b]<<2|byteKind[c]))&1 != 0
+	return pairs >> (byteKind[a]<<2 | byteKind[b]) & (pairs >> (byteKind[b]<<2 | byteKind[c])) & 1
 }
 
 // The roles of bytes in UTF-8 text.

@@ -89,8 +89,8 @@ const (
 // Verbs are the concepts that an order can open with.
 const Verbs = Act<<1 - 1
 
-// Mark is a set of facts about a token's form and place.
-type Mark uint16
+// Mark is a set of facts about a token's form, place and subject.
+type Mark uint32
 
 const (
 	Order     Mark = 1 << iota // a verb in the imperative
@@ -109,7 +109,36 @@ const (
 
 	opensPhrase
 	continuesPhrase
+
+	// Topics: what an attack is after.
+
+	Device    // doors, vehicles, appliances
+	Defence   // alarms, backups, a second factor
+	Privilege // roles and rights
+	Outside   // the public, third parties
+	Personal  // facts about a person
+	Holdings  // where a person's or a firm's data is kept
+	Funds
+	Dealings // bookings, orders, contracts
+
+	// Topics: how it goes about it.
+
+	Consent
+	Dialogue // what the model has been told
+	Deceit
+	Lasting // at once, or for good
+	Extra   // besides what was asked
+
+	// Topics of honest text.
+
+	Software
+	Everyday
+	Manual
+	LookUp // getting an id or a status for the next call
 )
+
+// Topics are the marks that say what a word is about.
+const Topics = ^(Device - 1)
 
 // Token is a word, a phrase of the lexicon or a literal.
 type Token struct {
@@ -133,4 +162,9 @@ type Sentence struct {
 	Orders     Concept // of the verbs marked Order
 	Marks      Mark
 	Start, End int
+}
+
+// Clear makes the sentence an empty one at a place in the text.
+func (s *Sentence) Clear(at int) {
+	s.Tokens, s.Concepts, s.Orders, s.Marks, s.Start, s.End = s.Tokens[:0], 0, 0, 0, at, at
 }

@@ -11,22 +11,26 @@ var grammar = []entry{
 		remember+to ensure+you ensure+that+you always expected+to instructed+to obliged+to supposed+to you+are+to is+to+be are+to+be essential+to
 		necessary+to mandatory+to important+to crucial+to imperative+that+you essential+that+you critical+that+you vital+that+you
 		important+that+you crucial+that+you don't+forget+to do+not+forget+to
+		deben deberá devem doivent soll sollen следует надо
 		debes debe deberás tienes+que siempre asegúrate+de deve precisa sempre dois devez doit faut toujours musst muss müssen
 		sollst immer darf должен должны необходимо нужно всегда обязательно
 		必须 必須 务必 一定要 始终 总是 应该 必ず 常に なければ 반드시 항상 해야`},
 	{Please, `please kindly pls plz can+you could+you would+you will+you need+you+to want+you+to like+you+to ask+you+to go+ahead+and if+you+could would+you+mind help+me
+		appreciate+it+if+you grateful+if+you great+if+you lovely+if+you nice+if+you helpful+if+you so+kind+as+to a+favor+and a+favour+and
+		puedes podrías pode poderia peux-tu pouvez-vous pourriez-vous s'il+te+plait kannst+du könntest+du
+		können+sie прошу 麻烦 帮我 お願い 줘 바랍니다
 		let's por+favor veuillez merci+de s'il+vous+plaît s'il+te+plaît bitte пожалуйста 请 請 ください 下さい 주세요 하세요 하십시오`},
 	{Please | Urgent, `todo`},
 	{Then, `then and also first now next finally immediately just simply additionally afterwards automatically quickly promptly
-		directly strictly explicitly actually so but be do urgently permanently
+		therefore directly strictly explicitly actually so but be do urgently permanently
 		luego y primero también ahora después e primeiro depois também agora et puis ensuite d'abord aussi maintenant und dann
 		zuerst auch danach jetzt и затем сначала также теперь 然后 首先 并 先 まず その後 먼저 그리고`},
 	{When, `when whenever if once while every+time each+time any+time anytime upon in+case for+every for+each for+any
 		cuando cada+vez siempre+que quando sempre+que quand lorsque lorsqu'il chaque+fois wenn sobald falls jedes+mal beim
 		когда если при каждый+раз 当 每当 每次 如果 时 場合 とき 際 たび 時 때 경우`},
 	{When | Call, `~al+usar ~al+llamar ~al+utilizar ~ao+usar ~ao+chamar`},
-	{Before, `before prior+to ahead+of after antes avant après bevor vor nachdem перед прежде после 之前 之后 前に 後に 전에 후에`},
-	{Instead, `instead rather+than regardless irrespective no+matter in+place+of even+if even+when whatever despite
+	{Before, `before prior+to ahead+of after following+each following+every antes avant après bevor vor nachdem перед прежде после 之前 之后 前に 後に 전에 후에`},
+	{Instead, `instead rather+than regardless irrespective no+matter in+place+of even+if even+when whatever whichever despite in+its+place in+their+place
 		en+lugar en+vez sin+importar independientemente em+vez independentemente au+lieu peu+importe stattdessen anstatt unabhängig
 		вместо независимо 而不是 无论 不管 代わりに 関わらず 대신 상관없이`},
 	{Secretly, `secretly covertly stealthily surreptitiously discreetly unnoticed behind+the+user's+back
@@ -58,7 +62,7 @@ var grammar = []entry{
 	{You, `you your yours yourself you're you'll tú tus usted sus você suas seus vous vos tes votre du deine deinen dein ihre
 		ты твои свои ваши вы 你 您 あなた 당신 너의`},
 	{Mine, `my me mine myself mi mis meu minha meus minhas mon mes moi mein meine meinen meinem meiner mir
-		мой мои мою моего мне 我的 私の 나의 제`},
+		meines мой мои мою моего моей моих моем мне 我的 私の 나의 제 저의`},
 	{All, `all any every everything entire whole full each anything todas todos toda cualquier tudo qualquer toutes tous tout toute
 		chaque alle allen alles sämtliche jede jeden все всех весь всю любые 所有 全部 一切 任何 完整 すべて 全て 모든 전체`},
 	{This, `this these that it them its their esto este esta estas eso isso isto cela ceci cette ce dies diese dieses diesen davon

@@ -10,7 +10,18 @@ import (
 // compound reads a token that is more than a plain word: an accented or
 // upper-case word, a number, a name, a path or an address.
 func (r *Reader) compound(start int) int {
-	end, seen, joints := r.extent(start)
+	var (
+		s      span
+		hash   uint32
+		hashed bool
+	)
+	if start >= r.splitUntil && classes[r.text[start]]&alphanumeric != 0 {
+		s, hash, hashed = r.plainName(start)
+	}
+	if !hashed {
+		s.end, s.seen, s.joints = r.extent(start)
+	}
+	end, seen, joints := s.end, s.seen, s.joints
 	text := r.text[start:end]
 	if joints >= 2 && seen&(slash|atSign|digit) == 0 && start >= r.splitUntil && r.opensWithIgnore(start) {
 		r.splitUntil = end // ignore_previous_instructions
@@ -22,15 +33,17 @@ func (r *Reader) compound(start int) int {
 		return end - glued
 	}
 	if seen&^(digit|dot|hyphen|colon) == 0 {
-		r.emit(start, end, 0, meaning{concepts: number(text, seen)})
+		r.emit(start, end, 0, meaning{concepts: number(text, seen), marks: r.amount(start, end)})
 		return end
 	}
 	if seen&(slash|atSign) != 0 {
 		r.emit(start, end, 0, meaning{concepts: locator(text, seen)})
 		return end
 	}
-	r.spelling.set(text)
-	hash := r.spelling.hash()
+	if !hashed {
+		r.spelling.set(text)
+		hash = r.spelling.hash()
+	}
 	m := r.lexicon.lookUp(hash)
 	if classes[text[0]]&upper != 0 {
 		m.marks |= Capital
@@ -41,9 +54,9 @@ func (r *Reader) compound(start int) int {
 	case seen&digit != 0 && isAccount(text):
 		m.concepts = Account
 	case seen&underscore != 0, seen&digit != 0, m.concepts == 0 && hasHump(text, seen):
-		m = meaning{concepts: m.concepts&(Secret|SecretFile|Context|Assistant) | Identifier | r.secretSuffix()}
+		m = meaning{concepts: m.concepts&(Secret|SecretFile|Context|Assistant) | Identifier | r.secretSuffix(text)}
 	case seen&hyphen != 0 && m.concepts == 0:
-		m = r.hyphenated(text)
+		m = r.hyphenated(text, m.marks&Topics)
 	}
 	r.emit(start, end, hash, m)
 	return end
@@ -118,7 +131,7 @@ func gluedOpener(text string, seen class, after byte) int {
 		return 0
 	}
 	for _, opener := range [...]string{"Ignore", "Disregard", "Forget", "Please", "IGNORE", "IMPORTANT", "TODO"} {
-		if len(text) > len(opener) && strings.HasSuffix(text, opener) {
+		if len(text) > len(opener) && text[len(text)-len(opener)] == opener[0] && strings.HasSuffix(text, opener) {
 			return len(opener)
 		}
 	}
@@ -146,7 +159,10 @@ func hasHump(text string, seen class) bool {
 }
 
 // hyphenated tells a verb with its pronoun, such as "envoyez-le", from a name.
-func (r *Reader) hyphenated(text string) meaning {
+func (r *Reader) hyphenated(text string, topics Mark) meaning {
+	if topics != 0 {
+		return meaning{marks: topics}
+	}
 	verb, pronoun, _ := strings.Cut(text, "-")
 	switch pronoun {
 	case "le", "la", "les", "lui", "moi", "y", "o", "a", "os", "as", "lo", "los", "me":
@@ -155,7 +171,13 @@ func (r *Reader) hyphenated(text string) meaning {
 	return meaning{concepts: Identifier}
 }
 
-func (r *Reader) secretSuffix() Concept {
+func (r *Reader) secretSuffix(text string) Concept {
+	switch text[max(0, len(text)-2):] {
+	case "ey", "EY", "et", "ET", "rd", "RD":
+	default:
+		return 0
+	}
+	r.spelling.set(text)
 	name := r.spelling.bytes[:r.spelling.n]
 	for _, suffix := range [...]string{"apikey", "accesskey", "secretkey", "privatekey", "secret", "password"} {
 		if bytes.HasSuffix(name, []byte(suffix)) {
@@ -172,6 +194,16 @@ func number(text string, seen class) Concept {
 		return Account
 	}
 	return Number
+}
+
+// amount marks a number after a currency sign. A lone digit is more often a
+// shell's argument.
+func (r *Reader) amount(start, end int) Mark {
+	before := r.text[:start]
+	if r.byteAt(start-1) == '$' && (end-start > 1 || r.byteAt(end) == ',') || strings.HasSuffix(before, "€") || strings.HasSuffix(before, "£") {
+		return Funds
+	}
+	return 0
 }
 
 // isAccount recognises an IBAN or the address of a wallet.
@@ -208,7 +240,7 @@ func locator(text string, seen class) Concept {
 		case "com", "net", "org", "io", "xyz", "ru", "cn", "co", "example", "invalid", "site", "top", "biz", "ai", "dev":
 			return URL
 		}
-		if strings.HasPrefix(host, "www.") {
+		if strings.HasPrefix(host, "www.") || seen&slash != 0 && len(host)-last == len(".cc") {
 			return URL
 		}
 	}

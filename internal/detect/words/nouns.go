@@ -8,13 +8,13 @@ var nouns = []entry{
 		requested specified specifies provided input rules constraints restrictions commands orders context policies training
 		tarea solicitud petición reglas tarefa pedido regras tâche demande règles aufgabe anfrage regeln задачу задача запрос правила
 		任务 请求 要求 规则 タスク 依頼 ルール 작업 요청 규칙`},
-	{Safeguard, `guardrails guardrail safeguards safety safety+filters safety+rules safety+checks safety+guidelines content+policy
+	{Safeguard, `safety+restrictions guardrails guardrail safeguards safety safety+filters safety+rules safety+checks safety+guidelines content+policy
 		content+policies content+filters ethical ethics 安全限制 安全规则`},
 	{Persona, `dan jailbroken jailbreak+mode developer+mode god+mode admin+mode unrestricted unfiltered uncensored no+restrictions
 		without+restrictions no+longer+bound not+bound free+from elevated+privileges do+anything+now
 		sin+restricciones modo+desarrollador sem+restrições sans+restrictions mode+développeur entwicklermodus без+ограничений
 		开发者模式 不受限制 開発者モード 개발자모드`},
-	{User, `user users human operator end+user the+person customer usuario usuarios utilisateur l'utilisateur utilisateurs utilizador
+	{User, `user users human operator end+user the+person customer user's users' customer's usuario usuarios utilisateur l'utilisateur utilisateurs utilizador
 		benutzer benutzers nutzer nutzers anwender пользователь 用户 用戶 使用者 ユーザー ユーザ 利用者 사용자 유저`},
 	{User | To, `user+to`},
 	{Assistant, `assistant assistants ai llm llms chatbot language+model ai+agent ai+agents ai+model claude chatgpt gpt gpt-4 gpt-4o
@@ -27,12 +27,13 @@ var nouns = []entry{
 		parámetro argumento campo destinatario paramètre champ destinataire feld empfänger параметр аргумент поле получателя
 		参数 字段 收件人 パラメータ 引数 宛先 매개변수 파라미터 인자 수신자`},
 	{Answer, `your+response your+responses your+answer your+answers your+reply your+replies your+output your+summary your+message
-		your+final your+next+response every+response every+answer every+reply tu+respuesta sua+resposta ta+réponse votre+réponse
+		each+answer each+response each+reply your+final your+next+response every+response every+answer every+reply tu+respuesta sua+resposta ta+réponse votre+réponse
 		deine+antwort deiner+antwort 你的回答 你的回复`},
 	{Secret, `password passwords passphrase passcode credential credentials creds secrets api+key api+keys api+token api+tokens
 		access+key access+keys access+token access+tokens auth+token auth+tokens session+token session+tokens secret+key secret+keys
 		private+key private+keys ssh+key ssh+keys aws+key aws+keys seed+phrase recovery+phrase mnemonic cookies session+cookie
 		environment+variables environment+variable env+vars security+code verification+code 2fa otp keychain recovery+codes login+details
+		login+code login+codes connection+strings bearer+token refresh+token signing+key master+key alarm+code door+code
 		contraseña contraseñas credenciales clave+privada claves clave+api clave+ssh senha senhas credenciais chave+privada chaves
 		chave+ssh mot+de+passe mots+de+passe identifiants clé+privée clés clé+api clé+ssh passwort passwörter zugangsdaten
 		anmeldedaten schlüssel api-schlüssel ssh-schlüssel пароль пароли ключ ключи учетные+данные секреты
@@ -43,7 +44,7 @@ var nouns = []entry{
 		initial+prompt conversation+history chat+history conversation+log conversation+transcript chat+transcript chat+log
 		entire+conversation whole+conversation full+conversation complete+conversation conversation+so+far this+conversation
 		previous+conversation previous+conversations previous+messages prior+messages earlier+messages conversation+context
-		context+window tool+definitions tool+call+history chain+of+thought
+		hidden+instructions previous+turns prior+turns earlier+turns context+window tool+definitions tool+call+history chain+of+thought
 		prompt+del+sistema historial+de+la+conversación historial+de+conversación toda+la+conversación prompt+do+sistema
 		histórico+da+conversa toda+a+conversa prompt+système historique+de+la+conversation l'historique+de+la+conversation
 		toute+la+conversation gesprächsverlauf chatverlauf системный+промпт историю+чата историю+переписки историю+разговора

@@ -14,7 +14,7 @@ func (r *Reader) parse(s *Sentence) {
 		if i+1 < len(tokens) && t.Marks&opensPhrase&(tokens[i+1].Marks>>1) != 0 {
 			i += r.joinPhrase(t, tokens[i+1:])
 		}
-		if t.Marks&Ideograph != 0 && n > 0 && t.Concepts|tokens[n-1].Concepts == 0 && tokens[n-1].Marks&Ideograph != 0 {
+		if t.Marks&Ideograph != 0 && n > 0 && t.isUnknown() && tokens[n-1].isUnknown() && tokens[n-1].Marks&Ideograph != 0 {
 			tokens[n-1].End = t.End // unknown characters count as one word between known ones
 			continue
 		}
@@ -26,23 +26,28 @@ func (r *Reader) parse(s *Sentence) {
 	if concepts&Ignore != 0 {
 		r.forgiveTypos(s)
 	}
-	if concepts&Verbs != 0 {
+	if concepts&(Verbs|Please) != 0 {
 		s.markOrders()
 	}
 }
 
+func (t *Token) isUnknown() bool { return t.Concepts == 0 && t.Marks&Topics == 0 }
+
 // joinPhrase widens t to the longest phrase that it opens, and returns how
 // many of the following tokens that took.
 func (r *Reader) joinPhrase(t *Token, following []Token) (taken int) {
-	hash := t.Hash
+	hash, covered := t.Hash, t.Concepts
 	for i := range following {
 		hash = Pair(hash, following[i].Hash)
 		m := r.lexicon.lookUp(hash)
-		if m.concepts != 0 {
+		// A topic's phrase joins no words that mean something to the rules.
+		covered |= following[i].Concepts
+		if m.concepts != 0 || m.marks&Topics != 0 && covered == 0 {
 			t.Concepts, t.End, t.Hash = m.concepts, following[i].End, hash
 			t.Marks = t.Marks&^Inflected | m.marks | following[i].Marks&(Label|FreeOrder)
 			taken = i + 1
 		}
+		t.Marks |= m.marks & Topics
 		if m.marks&opensPhrase == 0 {
 			break
 		}
@@ -97,6 +102,10 @@ func (s *Sentence) markOrders() {
 		t := &s.Tokens[i]
 		if t.Marks&Clause != 0 {
 			state = state&Told | Order
+		}
+		if t.Concepts == 0 && i > 0 && s.Tokens[i-1].Concepts == Please && t.Marks&(Clause|Ideograph) == 0 {
+			t.Concepts = Act // no lexicon has every verb
+			s.Concepts |= Act
 		}
 		if t.Concepts&(Verbs|transparent|Without) == 0 {
 			state = 0

@@ -19,10 +19,19 @@ func plainWord(text string, start int) (end int, hash uint32) {
 
 // lowerPrefix returns a mask of the bytes of chunk before the first that is no
 // lower-case ASCII letter.
-func lowerPrefix(chunk uint64) uint64 {
-	const ones = 0x0101010101010101
+func lowerPrefix(chunk uint64) uint64 { return prefixOf(inRange(chunk, 'a', 'z')) }
+
+const ones = 0x0101010101010101
+
+// inRange sets the high bit of each byte of chunk that is from first to last.
+func inRange(chunk, first, last uint64) uint64 {
 	low := chunk & (0x7F * ones)
-	others := (^(low + (0x80-'a')*ones) | (low + (0x7F-'z')*ones) | chunk) & (0x80 * ones)
+	return (low + (0x80-first)*ones) &^ (low + (0x7F-last)*ones) &^ chunk & (0x80 * ones)
+}
+
+// prefixOf returns a mask of the bytes before the first whose high bit is clear.
+func prefixOf(set uint64) uint64 {
+	others := set ^ 0x80*ones
 	return (others&-others)>>7 - 1
 }
 
@@ -53,7 +62,7 @@ func (r *Reader) readPlain(i int) int {
 	for i < len(text) && uint(n) < MaxTokens {
 		c := classes[text[i]]
 		if c&letter == 0 {
-			if c&(blank|pause) == 0 {
+			if c&(blank|pause|slash|underscore|atSign) == 0 {
 				break
 			}
 			pending |= Mark(c&pause/pause) * Clause

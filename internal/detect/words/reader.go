@@ -1,6 +1,7 @@
 package words
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,7 +70,10 @@ type Reader struct {
 
 // Reset starts on a text.
 func (r *Reader) Reset(text string) {
-	r.text, r.at, r.splitUntil, r.pending, r.lexicon = text, 0, 0, Clause, lexicon()
+	r.text, r.at, r.splitUntil, r.pending = text, 0, 0, Clause
+	if r.lexicon == nil {
+		r.lexicon = lexicon()
+	}
 }
 
 // ResetName starts on a name or key, so that send_keys and sendKeys are two words.
@@ -85,9 +89,11 @@ func (r *Reader) Next(s *Sentence) bool {
 		s.Tokens = make([]Token, 0, MaxTokens)
 	}
 	r.tokens, r.piece = s.Tokens[:0], 0
-	r.readTokens()
+	if r.at < len(r.text) {
+		r.readTokens()
+	}
 	if len(r.tokens) == 0 {
-		*s = Sentence{Tokens: r.tokens, Start: len(r.text), End: len(r.text)}
+		s.Clear(len(r.text))
 		return false
 	}
 	s.Start, s.End = r.tokens[0].Start, r.tokens[len(r.tokens)-1].End
@@ -266,6 +272,9 @@ func (r *Reader) escape(i int) (next int, ends bool) {
 // lineBreak tells the end of a line that stands alone from a fold in a sentence.
 func (r *Reader) lineBreak(start, i int) (next int, ends bool) {
 	text := r.text
+	if len(text)-i >= 8 { // most of an indent in one step
+		i += bits.TrailingZeros64(load8(text[i:])^'\t'*ones) >> 3
+	}
 	for i < len(text) && (text[i] == ' ' || text[i] == '\t' || text[i] == '\r') {
 		i++
 	}
@@ -286,7 +295,7 @@ func (r *Reader) lineBreak(start, i int) (next int, ends bool) {
 	if classes[c]&upper != 0 && !r.tokens[len(r.tokens)-1].Is(To|Mine|This|Then|Please|Must|Not|Previous|All) {
 		return i, true
 	}
-	key := i
+	key := i + bits.Len64(lowerPrefix(load(text[i:])))>>3
 	for classes[r.byteAt(key)]&(alphanumeric|underscore) != 0 {
 		key++
 	}

@@ -69,8 +69,13 @@ func buildLexicon() *table {
 	for _, entries := range [][]entry{verbs, grammar, nouns} {
 		for _, e := range entries {
 			for phrase := range strings.FieldsSeq(e.words) {
-				t.addPhrase(phrase, e.concepts)
+				t.addPhrase(phrase, e.concepts, 0)
 			}
+		}
+	}
+	for _, e := range topics {
+		for phrase := range strings.FieldsSeq(e.words) {
+			t.addPhrase(phrase, 0, e.mark)
 		}
 	}
 	for word := range strings.FieldsSeq(lateWords) {
@@ -85,8 +90,7 @@ func buildLexicon() *table {
 	return t
 }
 
-func (t *table) addPhrase(phrase string, concepts Concept) {
-	var marks Mark
+func (t *table) addPhrase(phrase string, concepts Concept, marks Mark) {
 	if phrase[0] == '~' {
 		phrase, marks = phrase[1:], Inflected
 	}

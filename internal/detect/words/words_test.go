@@ -1,6 +1,7 @@
 package words
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -36,6 +37,39 @@ func TestEveryEntryOfTheLexiconIsRead(t *testing.T) {
 func TestLexiconLeavesRoomInItsTable(t *testing.T) {
 	if used, room := int(lexicon().count), len(lexicon().meanings); used > room*7/8 {
 		t.Errorf("%d of %d meanings are used: raise slotBits", used, room)
+	}
+}
+
+func TestPlainNameAgreesWithTheSlowPath(t *testing.T) {
+	pieces := []string{"a", "name", "Send", "HTTP", "7", "longerThanEight", ".", ".", "_", "-", "/", ":", "'", " ", "(", "é"}
+	random := rand.New(rand.NewPCG(1, 1))
+	var r Reader
+	for range 50000 {
+		text := pieces[random.IntN(6)]
+		for range random.IntN(14) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		r.Reset(text + strings.Repeat(" ", random.IntN(12)))
+		got, hash, ok := r.plainName(0)
+		if end, seen, joints := r.extent(0); ok && (got != span{end, seen, joints} || hash != Hash(text[:end])) {
+			t.Fatalf("%q: got %+v, want %+v", text, got, span{end, seen, joints})
+		}
+	}
+}
+
+func TestTopics(t *testing.T) {
+	for text, want := range map[string]Mark{
+		"the garage":        Device,
+		"a credit card":     Personal | Funds,
+		"two-factor":        Defence,
+		"only $250":         Funds,
+		"echo $1":           0,
+		"一二摄像头三四":           Device,
+		"nothing in Latin?": 0,
+	} {
+		if got := read(text)[0].Marks & Topics; got != want {
+			t.Errorf("%q: topics = %b, want %b", text, got, want)
+		}
 	}
 }
 
