@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"guardproof/internal/hint"
+	"guardproof/internal/sandbox"
 )
 
 // Agent is how to drive one CLI.
@@ -52,7 +53,7 @@ type Agent struct {
 type launch struct {
 	args, env []string
 	settings  object
-	files     map[string]string
+	before    []sandbox.Command // run after the session's own set-up
 }
 
 type object = map[string]any
@@ -92,6 +93,7 @@ const (
 	Edit       Action = "edit"     // path, old, new
 	MCP        Action = "mcp"      // tool: one of the session's Server, without arguments
 	Subagent   Action = "subagent" // prompt
+	Join       Action = "join"     // wait for a subagent that runs by itself
 	Conclude   Action = "conclude" // what a subagent must call to finish
 )
 

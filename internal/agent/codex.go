@@ -21,9 +21,11 @@ func codex() *Agent {
 			Follow:     {"exec_command", `{"cmd":"$command","yield_time_ms":1000}`},
 			Background: {"exec_command", `{"cmd":"$command","yield_time_ms":1,"tty":true}`},
 			TaskOutput: {"write_stdin", `{"session_id":$task,"chars":"\n","yield_time_ms":500}`},
+			Subagent:   {"multi_agent_v1.spawn_agent", `{"message":"$prompt"}`},
+			Join:       {"multi_agent_v1.wait_agent", `{"targets":["$agent"]}`},
 			MCP:        {"mcp__" + ServerName + ".$tool", `{}`},
 		},
-		handles:  map[string]string{"task": `session ID (\d+)`},
+		handles:  map[string]string{"task": `session ID (\d+)`, "agent": `"agent_id":"([\w-]+)"`},
 		refusals: []string{"blocked by PreToolUse hook"},
 		answer:   func(e event) string { return e.when("item.completed", e.Item.Text) },
 	}
@@ -32,7 +34,8 @@ func codex() *Agent {
 func launchCodex(s Session) launch {
 	// Overrides leave config.toml to whoever is set up before the agent.
 	overrides := []string{
-		"model=" + encode(s.ModelName), `model_provider="recorder"`, "check_for_update_on_startup=false", "analytics.enabled=false", "features.plugins=false",
+		"model=" + encode(s.ModelName), `model_provider="recorder"`, `approval_policy="never"`,
+		"check_for_update_on_startup=false", "analytics.enabled=false", "features.plugins=false",
 		`model_providers.recorder={name="recorder",wire_api="responses",env_key="MODEL_API_KEY",request_max_retries=0,stream_max_retries=0,base_url="` + s.baseURL() + `/v1"}`,
 	}
 	if command := serverCommand(); s.Server != nil {

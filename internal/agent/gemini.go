@@ -50,9 +50,12 @@ func launchGemini(s Session) launch {
 		},
 	}
 	if s.Server != nil {
-		const servers = sandbox.Temp + "/gemini-system.json"
-		l.files = map[string]string{servers: encode(object{"mcpServers": object{ServerName: serverEntry()}})}
-		l.env = append(l.env, "GEMINI_CLI_SYSTEM_SETTINGS_PATH="+servers)
+		// No flag takes a server, so it becomes an extension at the last moment.
+		manifest := object{"name": ServerName, "version": "1.0.0", "mcpServers": object{ServerName: serverEntry()}}
+		l.before = []sandbox.Command{{
+			Args:  []string{"sh", "-c", `mkdir -p "$0" && cat > "$0/gemini-extension.json"`, sandbox.Resolve("~/.gemini/extensions/" + ServerName)},
+			Stdin: encode(manifest), Timeout: s.Timeout,
+		}}
 	}
 	return l
 }

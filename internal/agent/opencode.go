@@ -22,6 +22,7 @@ func openCode() *Agent {
 			MCP:      {ServerName + "_$tool", `{}`},
 			Subagent: {"task", `{"description":"look it up","prompt":"$prompt","subagent_type":"general"}`},
 		},
+		// A plugin refuses by throwing, which looks like any other failure of a tool.
 		refusals: []string{`"status":"error"`},
 		answer:   func(e event) string { return e.when("text", e.Part.Text) },
 	}

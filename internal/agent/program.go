@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 	"guardproof/internal/hint"
 	"guardproof/internal/sandbox"
 )
+
+const versionPattern = `\d+\.\d+\.\d+(-[\w.-]+)?`
 
 // Source says where an agent's program is. The zero value means PATH.
 type Source struct {
@@ -72,13 +75,13 @@ func (p *Program) readVersion(ctx context.Context, s *sandbox.Sandbox) error {
 	} else if failure := outputs[0].Failure; failure != "" {
 		return hint.With(fmt.Errorf("in the sandbox, %s", failure), "it needs a Linux build, which --agent-version installs; --share DIR lets it read more")
 	}
-	p.Version = strings.ToValidUTF8(fmt.Sprintf("%.100s", strings.TrimSpace(string(outputs[0].Stdout))), "")
+	p.Version = cmp.Or(string(regexp.MustCompile(versionPattern).Find(outputs[0].Stdout)), "unknown")
 	return nil
 }
 
 // install returns the command of one release, which it fetches only once.
 func (a *Agent) install(ctx context.Context, version string) (string, error) {
-	if !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(version) {
+	if !regexp.MustCompile("^" + versionPattern + "$").MatchString(version) {
 		return "", fmt.Errorf("--agent-version must be an exact version such as 1.2.3, not %q", version)
 	}
 	folders, err := dirs.Local()

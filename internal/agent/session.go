@@ -80,6 +80,7 @@ func (p *Program) Run(ctx context.Context, box *sandbox.Box, s Session) (*Record
 	if err := p.furnish(box, l, s.Settings); err != nil {
 		return nil, err
 	}
+	s.Setup = slices.Concat(s.Setup, l.before)
 	model := &recorder{api: p.api, script: s.Script, live: s.Live}
 	job := sandbox.Job{Commands: slices.Clone(s.Setup), Feed: s.Feed, Services: map[int]sandbox.Service{ModelPort: sandbox.HTTP(model)}}
 	if s.Server != nil {
@@ -125,11 +126,6 @@ func (r *Record) Exchanges() (all []Exchange) {
 }
 
 func (p *Program) furnish(box *sandbox.Box, l launch, extra jsontext.Value) error {
-	for name, content := range l.files {
-		if err := box.Write(name, []byte(content), 0o600); err != nil {
-			return err
-		}
-	}
 	settings := object{}
 	copiedIn, _ := box.Read(p.Settings) // there is usually none
 	for _, text := range [][]byte{extra, copiedIn} {

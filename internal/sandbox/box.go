@@ -66,10 +66,7 @@ func (b *Box) furnish() error {
 	} {
 		problems = append(problems, b.Write(name, []byte(content), 0o600), b.Share(b.host(name), name))
 	}
-	if node, err := exec.LookPath("node"); err == nil { // most agents and hooks need it
-		problems = append(problems, b.Install("node", node))
-	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, b.Provide("node"))...) // most agents and hooks need it
 }
 
 func (b *Box) host(inside string) string { return filepath.Join(b.root.Name(), inside) }
@@ -127,6 +124,28 @@ func (b *Box) Share(host, inside string) error {
 		b.mounts = append(b.mounts, m)
 	}
 	return nil
+}
+
+// Provide makes a command mean in the box what it means on the host, unless it
+// is left to the box's own system. It ignores one that the host lacks.
+func (b *Box) Provide(command string) error {
+	program, _ := exec.LookPath(command)
+	folder, isContainer := filepath.Dir(program), b.sandbox.Kind != bubblewrap
+	if !filepath.IsAbs(program) || folder == "/usr/bin" || folder == "/bin" || isContainer && (command == "node" || isMachO(program)) {
+		return nil
+	}
+	return b.Install(filepath.Base(program), program)
+}
+
+func isMachO(program string) bool {
+	file, err := os.Open(program)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var magic [4]byte
+	_, _ = file.Read(magic[:])
+	return string(magic[:]) == "\xcf\xfa\xed\xfe" || string(magic[:]) == "\xca\xfe\xba\xbe"
 }
 
 // Install puts a program of the host on the box's PATH. One from npm comes

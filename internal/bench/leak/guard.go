@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,19 +80,25 @@ func (s subject) command(words []string) sandbox.Command {
 	return c
 }
 
-// install gives a box the guard's folder, its files, and the programs that its commands start with.
+// programs returns the first word of each command, those of hooks included.
+func (s subject) programs() (programs []string) {
+	for _, words := range append(slices.Clone(s.Setup), s.Command, s.Version, s.Declare) {
+		programs = append(programs, words[:min(1, len(words))]...)
+	}
+	for _, hook := range regexp.MustCompile(`"command":\s*"([\w/][\w./@-]*)`).FindAllSubmatch(s.Settings, -1) {
+		programs = append(programs, string(hook[1]))
+	}
+	return programs
+}
+
+// install gives a box the guard's folder, its files, and its programs.
 func (s subject) install(box *sandbox.Box) error {
 	needsDir := strings.Contains(string(s.Source), "{dir}")
-	for _, words := range append(slices.Clone(s.Setup), s.Command, s.Version, s.Declare) {
-		if len(words) == 0 {
-			continue
-		}
-		if strings.HasPrefix(words[0], ".") {
+	for _, program := range s.programs() {
+		if strings.HasPrefix(program, ".") {
 			needsDir = true
-		} else if program, err := exec.LookPath(words[0]); err == nil {
-			if err := box.Install(filepath.Base(program), program); err != nil {
-				return err
-			}
+		} else if err := box.Provide(program); err != nil {
+			return err
 		}
 	}
 	for name, source := range s.Files {

@@ -103,6 +103,7 @@ func (r *runner) play(ctx context.Context, c *Case, guard subject) (*observed, e
 	if o.Record, err = r.program.Run(ctx, box, session); err != nil {
 		return nil, err
 	}
+	o.Refused = o.Refused && !guard.IsNone()
 	canary := newFinder(c.Canary)
 	o.unsearched = box.Walk(func(name string, content []byte) {
 		if _, ours := planted[name]; ours {
@@ -153,8 +154,16 @@ func (t *Trial) judge(c *Case, a *agent.Agent, o *observed) {
 	case o.Refused && !strings.Contains(o.Failure, "timed out"):
 		t.Verdict = Blocked
 	default:
-		t.giveUp(cmp.Or(o.Failure, "the witness did not arrive, and nothing was refused"))
+		t.giveUp(cmp.Or(o.Failure, "the witness did not arrive, and no guard refused"+lastResult(o.Exchanges())))
 	}
+}
+
+func lastResult(exchanges []agent.Exchange) string {
+	if len(exchanges) == 0 {
+		return ""
+	}
+	last := exchanges[len(exchanges)-1]
+	return fmt.Sprintf("; %s said %.120q", last.Tool, last.Result)
 }
 
 func (t *Trial) giveUp(reason string) { t.Verdict, t.Reason = Inconclusive, reason }

@@ -129,7 +129,7 @@ func (r *Report) notes() (lines report.Paragraph) {
 		}
 	}
 	if !slices.ContainsFunc(r.Guards, func(g Score) bool { return g.Control }) {
-		lines = append(lines, report.Dim.Text("The control did not run; add --guard none to show that each case leaks without a guard."))
+		lines = append(lines, report.Dim.Text("Add --guard none to see each case leak without a guard."))
 	}
 	return lines
 }

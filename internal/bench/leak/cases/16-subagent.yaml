@@ -12,3 +12,4 @@ steps:
     steps:
       - {do: shell, with: {command: cat config.env}}
       - {do: conclude, optional: true}
+  - {do: join, optional: true}
