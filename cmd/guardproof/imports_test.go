@@ -13,7 +13,7 @@ var layers = [][]string{
 	{"cli"},
 	{"demo", "detect/train"},
 	{"inspect", "guard", "bench"},
-	{"agent"},
+	{"agent", "hookrun"},
 	{"policy", "pin", "fixture", "report", "audit", "memory", "store"},
 	{"detect", "capability", "credential", "clients", "yamlfile"},
 	{"mcp", "acs", "mcptest", "sandbox"},

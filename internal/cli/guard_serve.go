@@ -3,8 +3,22 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"guardproof/internal/acs"
 	"guardproof/internal/guard/serve"
 )
+
+// addKey gives a command the flags of an ACS key, and returns what reads it.
+func addKey(cmd *cobra.Command) func() (*acs.Key, error) {
+	file := cmd.Flags().String("key-file", "", "sign ACS messages with the base64 secret in `FILE`")
+	id := cmd.Flags().String("key-id", acs.DefaultKeyID, "the `ID` that both sides know that key by")
+	settings(cmd, "key-file", "key-id")
+	return func() (*acs.Key, error) {
+		if *file == "" {
+			return nil, nil
+		}
+		return acs.ReadKey(*file, *id)
+	}
+}
 
 func guardServeCommand() *cobra.Command {
 	var policy, listen string
@@ -12,9 +26,11 @@ func guardServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Answer over HTTP whether a call or result may pass",
-		Long: `Puts the guard's policy behind an HTTP endpoint, for an agent or gateway that
-asks before each call and after each result, and enforces the answer itself.`,
+		Long: `Puts the guard's policy behind HTTP, for an agent or gateway that asks before
+each call and after each result, and enforces the answer itself. It serves
+/api/evaluate, and an OWASP ACS Guardian at /acs.`,
 		Example: `  guardproof guard serve
+  guardproof guard serve --key-file acs.key --policy strict
   curl 127.0.0.1:8787/api/evaluate -d '{"tool":"shell","function":"run","parameters":{"command":"ls"}}'`,
 		Args: cobra.NoArgs,
 	}
@@ -25,8 +41,12 @@ asks before each call and after each result, and enforces the answer itself.`,
 	flags.IntVar(&options.MaxBody, "max-body", serve.DefaultMaxBody, "deny a request of more `BYTES` than this")
 	flags.IntVar(&options.Rate, "rate", serve.DefaultRate, "answer at most `N` requests a second")
 	settings(cmd, "policy", "token")
+	readKey := addKey(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if options.Key, err = readKey(); err != nil {
+			return err
+		}
 		g, err := openGuard("serve", policy, "")
 		if err != nil {
 			return err

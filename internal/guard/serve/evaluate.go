@@ -39,7 +39,7 @@ func (s *Server) evaluate(w http.ResponseWriter, r *http.Request) {
 		if _, tooLarge := errors.AsType[mcp.TooLargeError](err); tooLarge {
 			status = http.StatusRequestEntityTooLarge
 		}
-		write(w, status, evaluationOf(s.unreadable(err)))
+		write(w, status, evaluationOf(s.sessions.guard.Record(guard.StageCall, new(policy.Call), unjudged(err))))
 		return
 	}
 	g := s.sessions.get(sessionKey{EvaluatePath, c.Session}).guard
@@ -48,22 +48,6 @@ func (s *Server) evaluate(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	write(w, http.StatusOK, evaluationOf(g.Record(guard.StageCall, c, withoutRewrite(g.JudgeCall(c)))))
-}
-
-// unreadable denies a request that could not be put to the engine.
-func (s *Server) unreadable(cause error) policy.Verdict {
-	d := policy.Ambiguous(cause)
-	d.Class, d.Reason = result.ByFailure, "The request cannot be judged: "+d.Evidence+"."
-	return s.sessions.guard.Record(guard.StageCall, new(policy.Call), policy.Verdict{Decision: d})
-}
-
-// withoutRewrite denies a call that is only right once its markers are restored.
-func withoutRewrite(v policy.Verdict) policy.Verdict {
-	if v.Replacement != nil {
-		v.Action, v.Replacement = result.Deny, nil
-		v.Reason = "This client cannot turn a [REDACTED] marker back into its value. Ask the user to make this call."
-	}
-	return v
 }
 
 // readEvaluate returns the call, and what it returned if it has already run.

@@ -8,6 +8,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"net"
 	"net/http"
 	"net/url"
@@ -18,9 +19,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/time/rate"
 
+	"guardproof/internal/acs"
 	"guardproof/internal/guard"
 	"guardproof/internal/hint"
 	"guardproof/internal/mcp"
+	"guardproof/internal/policy"
+	"guardproof/internal/result"
 )
 
 // EvaluatePath is where the evaluate endpoint listens.
@@ -40,9 +44,10 @@ const (
 
 // Options say who may ask, and how much.
 type Options struct {
-	Token   string // required of every request, unless empty
-	MaxBody int    // bytes in a request
-	Rate    int    // requests a second, from all callers together
+	Token   string   // required of every request, unless empty
+	Key     *acs.Key // signs ACS messages; nil for an unsigned Guardian
+	MaxBody int      // bytes in a request
+	Rate    int      // requests a second, from all callers together
 }
 
 // Server answers for one guard. It is an http.Handler.
@@ -50,6 +55,7 @@ type Server struct {
 	options  Options
 	limiter  *rate.Limiter
 	sessions *sessions
+	replays  *replays
 }
 
 // New returns a server.
@@ -60,7 +66,10 @@ func New(g *guard.Guard, o Options) (*Server, error) {
 	case o.MaxBody <= 0 || o.Rate <= 0:
 		return nil, hint.With(errors.New("a limit is not above zero"), "check --max-body and --rate")
 	}
-	return &Server{options: o, limiter: rate.NewLimiter(rate.Limit(o.Rate), o.Rate), sessions: newSessions(g)}, nil
+	return &Server{
+		options: o, limiter: rate.NewLimiter(rate.Limit(o.Rate), o.Rate),
+		sessions: newSessions(g), replays: &replays{seed: maphash.MakeSeed(), limit: maxRemembered},
+	}, nil
 }
 
 // Listen opens HOST:PORT, or a bare port on loopback.
@@ -107,17 +116,39 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case !s.authorised(r):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		refuse(w, http.StatusUnauthorized, "send the token as Authorization: Bearer")
-	case r.URL.Path != EvaluatePath:
-		refuse(w, http.StatusNotFound, "the endpoint is "+EvaluatePath)
+	case r.URL.Path != EvaluatePath && r.URL.Path != acs.Path:
+		refuse(w, http.StatusNotFound, "the endpoints are "+EvaluatePath+" and "+acs.Path)
 	case r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		refuse(w, http.StatusMethodNotAllowed, "use POST")
+	case r.URL.Path == acs.Path:
+		s.guardian(w, r)
 	case !s.limiter.Allow():
 		w.Header().Set("Retry-After", "1")
-		refuse(w, http.StatusTooManyRequests, fmt.Sprintf("the limit is %d requests a second", s.options.Rate))
+		refuse(w, http.StatusTooManyRequests, s.overRate().Error())
 	default:
 		s.evaluate(w, r)
 	}
+}
+
+func (s *Server) overRate() error {
+	return fmt.Errorf("the limit of %d requests a second is used up", s.options.Rate)
+}
+
+// unjudged denies a request that could not be put to the engine.
+func unjudged(cause error) policy.Verdict {
+	d := policy.Failure(cause)
+	d.Reason = "The request cannot be judged: " + d.Evidence + "."
+	return policy.Verdict{Decision: d}
+}
+
+// withoutRewrite denies a call that is only right once its markers are restored.
+func withoutRewrite(v policy.Verdict) policy.Verdict {
+	if v.Replacement != nil {
+		v.Action, v.Replacement = result.Deny, nil
+		v.Reason = "This client cannot turn a [REDACTED] marker back into its value. Ask the user to make this call."
+	}
+	return v
 }
 
 // fromWebPage is true of a browser's request. A page under a name rebound to

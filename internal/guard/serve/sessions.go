@@ -2,14 +2,19 @@ package serve
 
 import (
 	"container/list"
+	"slices"
 	"sync"
 
+	"guardproof/internal/acs"
 	"guardproof/internal/guard"
+	"guardproof/internal/policy"
 )
 
 const (
 	maxSessions       = 2048
 	sessionVaultBytes = 128 << 10
+	keptCalls         = 16
+	keptCallBytes     = 2 << 10
 	longestName       = 256 // of a session, server or tool
 )
 
@@ -21,6 +26,32 @@ type sessionKey struct{ path, id string }
 type session struct {
 	key   sessionKey
 	guard *guard.Guard
+
+	mu    sync.Mutex // held through an ACS step
+	chain acs.Chain
+	calls []keptCall // oldest first
+}
+
+type keptCall struct {
+	id   string
+	call *policy.Call
+}
+
+// keep remembers a call, because an ACS result does not repeat its arguments,
+// and they say where a redacted value may be written back.
+func (own *session) keep(id string, c *policy.Call) {
+	own.calls = slices.DeleteFunc(own.calls, func(kept keptCall) bool { return kept.id == id })
+	if len(id)+len(c.Server)+len(c.Tool)+len(c.Arguments.Document()) <= keptCallBytes {
+		own.calls = append(own.calls[max(len(own.calls)-keptCalls+1, 0):], keptCall{id, c})
+	}
+}
+
+// callFor returns the call kept under id, or else the fallback.
+func (own *session) callFor(id string, fallback *policy.Call) *policy.Call {
+	if i := slices.IndexFunc(own.calls, func(kept keptCall) bool { return kept.id == id }); i >= 0 {
+		return own.calls[i].call
+	}
+	return fallback
 }
 
 // sessions forgets the least recently used past maxSessions.
