@@ -15,7 +15,18 @@ func claudeCodeHooks() *HookContract {
 	return &HookContract{
 		ClientID: "claude-code", TimeoutUnit: time.Second, defaultTimeout: 10 * time.Minute,
 		UserFile: claudeUserSettings,
-		load:     loadClaudeHooks,
+		Observed: "2.1.358",
+		Tools:    claudeTools(),
+		SideDoors: []SideDoor{
+			{Name: "! commands"}, {Name: "@file mentions", Stage: BeforePrompt}, {Name: "instruction files", Stage: BeforePrompt},
+			{Name: "failing commands", Filtered: true}, {Name: "Monitor events", Stage: BeforePrompt, Filtered: true},
+			{Name: "a local MCP server's errors", Filtered: true},
+		},
+		load: loadClaudeHooks, address: addressClaude, match: matchClaude, read: readClaude,
+		mcpName:      wireName("claude-code", "-"),
+		denyShape:    claudeDenyShape,
+		replaceShape: `{"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": RESPONSE}}`,
+		unixShell:    plainShell("/bin/sh"), projectVariables: []string{"CLAUDE_PROJECT_DIR"}, prefixVariable: ShellPrefixVariable,
 	}
 }
 
@@ -54,6 +65,9 @@ func loadClaudeHooks(s *hookSearch) {
 	}
 	if f, n := s.effective("allowManagedHooksOnly"); n.IsBool(true) && f.owner == Administrator {
 		s.switchOff(f, n, "allowManagedHooksOnly", true)
+	}
+	if bare := s.out.Variable("CLAUDE_CODE_SIMPLE"); bare.Value == "1" || bare.Value == "true" {
+		s.applySwitch(Obstacle{bare.Position, "hooks are switched off by CLAUDE_CODE_SIMPLE, as by --bare", "unset it"}, false)
 	}
 }
 

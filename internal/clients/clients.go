@@ -1,5 +1,6 @@
 // Package clients knows the programs that load MCP servers: where each keeps
-// its configs, how it spells an entry, and how it turns one into a launch.
+// its configs, how it spells an entry, and how it turns one into a launch. For
+// those with hooks it has both sides: a [HookWire] and a [HookContract].
 //
 // [Discover] and [Load] only read config files. Nothing is expanded or run
 // until [Server.Resolve], so a stranger's config is safe to list. No error

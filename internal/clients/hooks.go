@@ -11,6 +11,12 @@ import (
 // of a HookWire. Each has a file of its own.
 type HookContract struct {
 	ClientID string
+	// Observed is a version in which the main answers were measured, or "" if
+	// all comes from documentation and reports. Matchers and the merging of
+	// settings were measured only in Claude Code.
+	Observed  string
+	Tools     []BuiltinTool
+	SideDoors []SideDoor
 	// TimeoutUnit is what a handler's "timeout" counts.
 	TimeoutUnit time.Duration
 	// UserFile is where a user's own hooks go.
@@ -18,12 +24,27 @@ type HookContract struct {
 
 	defaultTimeout time.Duration
 	load           func(*hookSearch)
-	windowsShell   shell
+
+	// address gives a route its envelope and subjects, or reports that its
+	// handler is for another event. match then applies the matcher.
+	address       func(*HookSettings, *Route) bool
+	match         func(*Route)
+	mcpName       func(server, tool string) string
+	hooksFailures bool // the result of a failed call passes the same hooks as any
+
+	unixShell        func(System) []string
+	windowsShell     shell
+	projectVariables []string // each holds the project's folder
+	prefixVariable   string
+
+	read                    func(reply) Answer
+	denyShape, replaceShape string // what a hook should have printed
+	joinsOutputs            bool   // they are texts, and the model gets them all
 }
 
 // Contracts returns the contract of every client whose hooks are known.
 func Contracts() []*HookContract {
-	return []*HookContract{claudeCodeHooks(), codexHooks(), geminiHooks()}
+	return []*HookContract{claudeCodeHooks(), codexHooks(), geminiHooks(), cursorHooks(), copilotHooks()}
 }
 
 // Contract returns the contract of the client with that ID.
@@ -76,6 +97,8 @@ type Handler struct {
 	FailClosed  bool
 	// Off is why the client never runs it, or nil.
 	Off *Obstacle
+
+	claudeStyle bool // another client has taken it over in Claude Code's dialect
 }
 
 // MatchesAll reports whether the handler is asked about every tool.

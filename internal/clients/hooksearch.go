@@ -113,7 +113,10 @@ func (s *hookSearch) effective(keys ...string) (*hookFile, *tree.Node) {
 
 // switchOff applies a switch to every handler, or to all but an administrator's.
 func (s *hookSearch) switchOff(f *hookFile, n *tree.Node, key string, sparesManaged bool) {
-	off := Obstacle{Position{f.path, n.Line}, fmt.Sprintf("hooks are switched off, as %s is %s", key, n.Text), "remove " + key}
+	s.applySwitch(Obstacle{Position{f.path, n.Line}, fmt.Sprintf("hooks are switched off, as %s is %s", key, n.Text), "remove " + key}, sparesManaged)
+}
+
+func (s *hookSearch) applySwitch(off Obstacle, sparesManaged bool) {
 	s.out.Switches = append(s.out.Switches, off)
 	for i := range s.out.Handlers {
 		if h := &s.out.Handlers[i]; h.Off == nil && (h.Owner != Administrator || !sparesManaged) {
