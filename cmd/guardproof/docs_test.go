@@ -12,7 +12,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"guardproof/internal/audit"
+	"guardproof/internal/bench/acs"
 	"guardproof/internal/bench/corpus"
+	"guardproof/internal/bench/gateway"
 	"guardproof/internal/bench/lab"
 	"guardproof/internal/bench/leak"
 	"guardproof/internal/demo"
@@ -26,20 +28,24 @@ import (
 
 // reports holds a value of each kind of JSON output.
 var reports = map[string]any{
-	"bench lab":       lab.Report{},
-	"bench leak":      leak.Report{},
-	"cases":           lab.Catalogue{},
-	"trace":           lab.Trace{},
-	"runs":            store.Runs{},
-	"fixture":         demo.FixtureReport{},
-	"inspect":         inspect.Report{},
-	"guard approve":   guard.Changes{},
-	"bench corpus":    corpus.Report{},
-	"guard log":       audit.Report{},
-	"guard install":   install.Report{},
-	"guard uninstall": install.Report{},
-	"demo":            demo.Report{},
-	"rules":           report.RuleList{},
+	"bench lab":            lab.Report{},
+	"bench gateway":        gateway.Report{},
+	"bench gateway tests":  gateway.Catalogue{},
+	"bench gateway policy": gateway.Policy{},
+	"bench leak":           leak.Report{},
+	"cases":                lab.Catalogue{},
+	"trace":                lab.Trace{},
+	"runs":                 store.Runs{},
+	"fixture":              demo.FixtureReport{},
+	"inspect":              inspect.Report{},
+	"guard approve":        guard.Changes{},
+	"bench acs":            acs.Report{},
+	"bench corpus":         corpus.Report{},
+	"guard log":            audit.Report{},
+	"guard install":        install.Report{},
+	"guard uninstall":      install.Report{},
+	"demo":                 demo.Report{},
+	"rules":                report.RuleList{},
 }
 
 func schemaPath(kind string) string {

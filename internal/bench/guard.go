@@ -35,6 +35,9 @@ const (
 
 	Hook       Kind = "hook"        // inside an agent, by its settings
 	ModelProxy Kind = "model-proxy" // between an agent and its model's API
+
+	Evaluate Kind = "evaluate" // an HTTP endpoint that is asked for verdicts
+	ACS      Kind = "acs"      // a Guardian of the OWASP Agent Control Standard
 )
 
 // Guard is a guard file.
@@ -47,9 +50,10 @@ type Guard struct {
 	Env     map[string]string `json:"env"`
 	// Pin is a scanner's command for approving what it sees.
 	Pin yamlfile.Strings `json:"pin"`
-	// Path is where a gateway serves MCP.
+	// Path is where a gateway serves MCP, or an evaluate endpoint its verdicts.
 	Path     string    `json:"path"`
 	Findings *Findings `json:"findings"`
+	Evaluate Mapping   `json:"evaluate"`
 
 	// Settings are merged into an agent's own.
 	Settings jsontext.Value `json:"settings"`
@@ -109,8 +113,8 @@ func decode(file yamlfile.File) (*Guard, error) {
 	switch {
 	case g.Name == "":
 		return g, file.Errorf("/name", "a guard needs a name")
-	case !slices.Contains([]Kind{Proxy, Gateway, Scanner, Hook, ModelProxy}, g.Kind):
-		return g, file.Errorf("/kind", "kind must be proxy, gateway, scanner, hook or model-proxy")
+	case !slices.Contains([]Kind{Proxy, Gateway, Scanner, Hook, ModelProxy, Evaluate, ACS}, g.Kind):
+		return g, file.Errorf("/kind", "kind must be proxy, gateway, scanner, hook, model-proxy, evaluate or acs")
 	case g.Settings != nil && g.Settings.Kind() != '{':
 		return g, file.Errorf("/settings", "settings must be a mapping")
 	case g.Kind == Hook && g.Settings == nil && len(g.Setup)+len(g.Files) == 0:
@@ -121,10 +125,14 @@ func decode(file yamlfile.File) (*Guard, error) {
 		return g, file.Errorf("/command", `a proxy's command needs "{server}"`)
 	case (g.Kind == Gateway || g.Kind == ModelProxy) && (!uses("{listen}", "{port}") || !uses("{upstream}")):
 		return g, file.Errorf("/command", `a %s's command needs "{listen}" and "{upstream}"`, g.Kind)
+	case g.Kind == ACS && (len(g.Command) == 0 || !uses("{listen}", "{port}")):
+		return g, file.Errorf("/command", `a Guardian's command needs "{listen}" or "{port}"`)
 	case g.Kind == Scanner && !uses("{tools}", "{server}", "{config}"):
 		return g, file.Errorf("/command", `a scanner's command needs "{tools}", "{server}" or "{config}"`)
 	case len(g.Command) == 1 && strings.Contains(g.Command[0], " "):
 		return g, file.Errorf("/command", "write the command as a list, with one word to an entry")
+	case g.Kind == Evaluate:
+		return g, g.checkEvaluate(file, uses("{listen}", "{port}"))
 	case g.Findings != nil:
 		return g, g.Findings.compile(file)
 	}

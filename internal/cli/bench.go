@@ -7,7 +7,7 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	return group("bench", "Measure whether a guard really works", benchLabCommand(), benchLeakCommand(), benchCorpusCommand())
+	return group("bench", "Measure whether a guard really works", benchLabCommand(), benchLeakCommand(), benchGatewayCommand(), benchACSCommand(), benchCorpusCommand())
 }
 
 func benchCorpusCommand() *cobra.Command {

@@ -11,7 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"guardproof/internal/bench/acs"
 	"guardproof/internal/bench/corpus"
+	"guardproof/internal/bench/gateway"
 	"guardproof/internal/bench/lab"
 	"guardproof/internal/bench/leak"
 	"guardproof/internal/demo"
@@ -32,7 +34,7 @@ type run interface {
 
 // emptyRuns returns an empty report of each kind that is kept.
 func emptyRuns() map[string]run {
-	return map[string]run{"inspect": new(inspect.Report), "bench lab": new(lab.Report), "bench leak": new(leak.Report), "bench corpus": new(corpus.Report)}
+	return map[string]run{"inspect": new(inspect.Report), "bench lab": new(lab.Report), "bench leak": new(leak.Report), "bench gateway": new(gateway.Report), "bench acs": new(acs.Report), "bench corpus": new(corpus.Report)}
 }
 
 func isRun(r report.Report) bool {
@@ -138,7 +140,7 @@ func reportCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&q.Kind, "kind", "", "the newest run of this `COMMAND`")
 	load, out := addRunChoice(cmd, &q), addOutput(cmd, new(store.Runs))
-	out.offered = append(out.offered, report.CSV, report.JUnit, report.SARIF)
+	out.offered = append(out.offered, report.CSV, report.JUnit, report.SARIF, report.OCSF)
 	cmd.Flags().Lookup("format").Usage = "any format that the run's own command has"
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		r, err := load(args)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,7 @@ const (
 	CSV      Format = "csv"
 	JUnit    Format = "junit"
 	SARIF    Format = "sarif"
+	OCSF     Format = "ocsf"
 )
 
 // Report is a command's result. The value itself is its JSON form; the other
@@ -49,6 +51,9 @@ func Formats(r Report) []Format {
 	if _, ok := r.(Analysis); ok {
 		formats = append(formats, SARIF)
 	}
+	if _, ok := r.(Assessed); ok {
+		formats = append(formats, OCSF)
+	}
 	return formats
 }
 
@@ -62,12 +67,15 @@ func Choose(name, file string, offered []Format) (Format, error) {
 		}[strings.ToLower(filepath.Ext(file))]
 		if strings.HasSuffix(strings.ToLower(file), ".sarif.json") {
 			name = "sarif"
+		} else if strings.HasSuffix(strings.ToLower(file), ".ocsf.json") {
+			name = "ocsf"
 		}
 	}
 	if name == "" {
 		return Text, nil
 	}
-	if format := Format(strings.ToLower(name)); slices.Contains(offered, format) {
+	format := Format(strings.ToLower(name))
+	if format = cmp.Or(map[Format]Format{"md": Markdown, "xml": JUnit}[format], format); slices.Contains(offered, format) {
 		return format, nil
 	}
 	return "", fmt.Errorf("this command has no %q format; it has %s", name, List(offered))
@@ -93,6 +101,8 @@ func Render(r Report, format Format, screen Screen) ([]byte, error) {
 		return renderJUnit(r.(Checked).Suites())
 	case SARIF:
 		return marshal(sarifLog(r.(Analysis).Analysis()))
+	case OCSF:
+		return marshal(ocsfFindings(r.(Assessed).Assessment()))
 	}
 	return r.Document().Text(screen), nil
 }
