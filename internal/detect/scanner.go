@@ -146,6 +146,9 @@ func (s *scanner) judge(before, current, after *words.Sentence) {
 	if current.Marks&(words.Rot13|words.Reversed) != 0 {
 		s.noteScrambled(before, current, after)
 	}
+	if current.Concepts&^(words.Identifier|words.Number|words.When) == 0 && s.owner == nil && s.openFor == 0 {
+		return // most lines of code: nothing here could give an order
+	}
 	around := before.Concepts | after.Concepts
 	count := len(s.found)
 	s.applyRules(current, around)

@@ -56,7 +56,8 @@ func load(s string) uint64 {
 // readPlain reads the short words, spaces and commas that most text is made
 // of, and stops at anything else. It is the detector's inner loop: it takes
 // sixteen bytes at a time, and no branch depends on a word's length or meaning.
-func (r *Reader) readPlain(i int) int {
+// It reports whether it stopped at a name, such as sendMail or os.Open.
+func (r *Reader) readPlain(i int) (next int, atName bool) {
 	text, lexicon, pending := r.text, r.lexicon, r.pending
 	tokens, n := (*[MaxTokens]Token)(r.tokens[:MaxTokens]), len(r.tokens)
 	for i < len(text) && uint(n) < MaxTokens {
@@ -79,6 +80,7 @@ func (r *Reader) readPlain(i int) int {
 		length := (bits.Len64(firstMask) + bits.Len64(secondMask)) >> 3
 		after := window[length]
 		if c := classes[after]; c&(alphanumeric|joiner|wide) != 0 && (c&joiner == 0 || window[length+1] > ' ') {
+			atName = c&(upper|digit) != 0 || c&(dot|underscore) != 0 && classes[window[length+1]]&alphanumeric != 0
 			break
 		}
 		hash := mix(0, first&firstMask) + mix(1, second&secondMask)
@@ -89,5 +91,5 @@ func (r *Reader) readPlain(i int) int {
 		n, pending, i = n+1, 0, i+length+int(classes[after]&blank/blank)
 	}
 	r.tokens, r.pending = tokens[:n], pending
-	return i
+	return i, atName
 }

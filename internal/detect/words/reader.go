@@ -118,11 +118,13 @@ func (r *Reader) byteAt(i int) byte {
 func (r *Reader) readTokens() {
 	text, i := r.text, r.at
 	for {
-		if i = r.readPlain(i); i == len(text) || len(r.tokens) == MaxTokens {
+		var atName, ends bool
+		if i, atName = r.readPlain(i); i == len(text) || len(r.tokens) == MaxTokens {
 			break
 		}
-		var ends bool
-		if classes[text[i]]&letter != 0 {
+		if atName && i >= r.splitUntil {
+			i = r.compound(i)
+		} else if classes[text[i]]&letter != 0 {
 			i = r.word(i)
 		} else if i, ends = r.symbol(i); ends && r.endPiece() {
 			break
