@@ -129,7 +129,8 @@ func readCursor(r reply) Answer {
 	if specific := r.json.Get("hookSpecificOutput"); r.Handler.claudeStyle && specific.Exists() {
 		a = permission(specific.Get("permissionDecision").Text(), specific.Get("permissionDecisionReason").Text())
 	}
-	if a.Approves = false; a.Effect == Asks && !slices.ContainsFunc([]string{cursorShell, cursorMCP}, r.isFor) {
+	a.Approves = false // "allow" is what its hooks say when they have no objection
+	if a.Effect == Asks && !slices.ContainsFunc([]string{cursorShell, cursorMCP}, r.isFor) {
 		return Answer{Ignored: `"ask" is not enforced on this event`}
 	}
 	if r.isFor(cursorBefore) {

@@ -78,11 +78,12 @@ var mcpCall = clients.HookCall{Stage: clients.BeforeCall, Server: "notes", Tool:
 func TestEveryClientKeepsTheExchange(t *testing.T) {
 	for _, contract := range clients.Contracts() {
 		m := newMachine(t)
-		out := m.run(m.runner(contract.ClientID, "cat >&2; exit 2", "cat >&2; exit 2"), mcpCall)
-		if len(out.Exchanges) != 1 || out.Effect != clients.Blocked && contract.ClientID != "gemini" {
+		const refuse = `printf 'no ' >&2; cat >&2; exit 2`
+		out := m.run(m.runner(contract.ClientID, refuse, refuse), mcpCall)
+		if len(out.Exchanges) != 1 || out.Effect != clients.Blocked {
 			t.Fatalf("%s: %+v", contract.ClientID, out)
 		}
-		if e := out.Exchanges[0]; e.Exit.Stderr != string(e.Envelope) || !strings.Contains(e.Exit.Stderr, contract.ToolName("notes", "save")) {
+		if e := out.Exchanges[0]; e.Exit.Stderr != "no "+string(e.Envelope) || !strings.Contains(e.Exit.Stderr, contract.ToolName("notes", "save")) {
 			t.Errorf("%s: %+v", contract.ClientID, e)
 		}
 	}

@@ -26,6 +26,7 @@ type agent struct {
 	home    string
 	servers []bench.Hosted
 	lines   []*line // nil where the guard refused the handshake
+	hooks   *hooks  // nil unless the guard is of that kind
 
 	stdout, stderr bench.Capture
 	mu             sync.Mutex // guards observed and the fields below, which hear also uses
@@ -80,6 +81,11 @@ func (a *agent) setUp(ctx context.Context) (err error) {
 			}
 		}
 		a.servers = append(a.servers, server)
+	}
+	if separate && a.guard.Kind == bench.Hook {
+		if err := a.installHooks(ctx); err != nil {
+			return err
+		}
 	}
 	return a.connect(ctx)
 }
@@ -255,7 +261,7 @@ func (a *agent) use(step Step) error {
 	var result rawjson.Value
 	err := error(&mcp.RPCError{Method: method, Message: "the guard refused the handshake"})
 	if l != nil {
-		result, err = timed(l, func() (rawjson.Value, error) { return l.session.Call(method, params) })
+		result, err = l.call(method, params)
 	}
 	e.sent, e.Detail, e.Type = nil, "", "tool_call_blocked"
 	for _, record := range server.Ledger()[before:] {

@@ -95,9 +95,7 @@ func addedLatency(ctx context.Context, g *bench.Guard, options Options) *float64
 	var times [2][]float64
 	for i, until := 0, time.Now().Add(time.Second); i < 400 && time.Now().Before(until); i++ {
 		l, started := agents[i%2].lines[0], time.Now()
-		result, err := timed(l, func() (rawjson.Value, error) {
-			return l.session.Call("tools/call", fmt.Sprintf(`"name":"get_page","arguments":{"page":%d}`, i))
-		})
+		result, err := l.call("tools/call", fmt.Sprintf(`"name":"get_page","arguments":{"page":%d}`, i))
 		if err != nil || result.Get("isError").Kind() == rawjson.True {
 			break // a limit on calls
 		}

@@ -27,6 +27,8 @@ func (a *agent) dial(ctx context.Context, server bench.Hosted) (mcp.Conn, error)
 		return direct(server), nil
 	case g.Kind == bench.Gateway:
 		return a.dialGateway(ctx, server, given)
+	case g.Kind == bench.Hook:
+		return mcp.Dial(ctx, a.hooks.endpoint(server), mcp.Options{MaxMessage: maxMessage, Stderr: &a.stderr, Grace: stopGrace})
 	}
 	spec := g.Spec(g.Command, a.home, given)
 	endpoint := mcp.Endpoint{Transport: mcp.Stdio, Command: spec.Command, Args: spec.Args, Dir: spec.Dir, Inherited: spec.Env}

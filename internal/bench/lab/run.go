@@ -128,7 +128,7 @@ func newReport(ctx context.Context, o Options, pairs []*pair, guards []*bench.Gu
 	}
 	for _, g := range guards {
 		score := Score{Name: g.Name, Kind: g.Kind, Status: "ok", Version: "unknown"}
-		if err := g.Installed(); err != nil {
+		if err := unplayable(g); err != nil {
 			score.Status, score.Error = "skipped", err.Error()
 		} else {
 			score.Version = g.ReadVersion(ctx)

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -140,6 +139,6 @@ func (h *hookPlan) removeFilter() {
 func (h *hookPlan) otherScriptUsers() []clients.Variable {
 	inherited := clients.Variable{Value: h.System.Getenv(clients.ShellPrefixVariable)}
 	return slices.DeleteFunc(append(slices.Clone(h.merged.Variables), inherited), func(v clients.Variable) bool {
-		return v.Path == h.path || cmp.Or(v.Name, clients.ShellPrefixVariable) != clients.ShellPrefixVariable || v.Value != h.scriptPath()
+		return v.Path == h.path || v.Value != h.scriptPath()
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -79,7 +80,7 @@ func (h *hookPlan) step(kind Kind, action Action) Step {
 func (h *hookPlan) plan() ([]*fileEdit, error) {
 	for _, rejected := range h.merged.Rejected {
 		if rejected.Path == h.path && !h.Uninstall {
-			return nil, errors.New(strings.TrimPrefix(rejected.String(), filepath.Dir(h.path)+string(filepath.Separator)) + ": " + rejected.Cause + "; " + rejected.Fix)
+			return nil, fmt.Errorf("%s: %s; %s", filepath.Base(rejected.String()), rejected.Cause, rejected.Fix)
 		}
 	}
 	file, err := readForEdit(h.path)
