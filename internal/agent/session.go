@@ -70,7 +70,8 @@ type Record struct {
 	// Refused says that the agent reported a refusal by a hook or a permission rule.
 	Refused bool
 	// Failure says which command failed, and how; it may be the agent.
-	Failure string
+	Failure  string
+	TimedOut bool
 }
 
 // Run plays a session in a box.
@@ -96,7 +97,7 @@ func (p *Program) Run(ctx context.Context, box *sandbox.Box, s Session) (*Record
 	}
 	r := &Record{Requests: model.recorded()}
 	for i, output := range outputs {
-		switch r.Failure = output.Failure; {
+		switch r.Failure, r.TimedOut = output.Failure, output.TimedOut; {
 		case i < len(s.Setup):
 			r.SetupLog = slices.Concat(r.SetupLog, output.Stdout, output.Stderr)
 		case i < len(job.Commands)-1:

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -22,6 +23,8 @@ const (
 	pollInterval = 20 * time.Millisecond
 	maxOutput    = 32 << 20
 )
+
+var errTimedOut = errors.New("timed out")
 
 // Inside is the end of Box.Run that runs in the box. in and out lead to the host.
 func Inside(ctx context.Context, in io.Reader, out io.Writer) error {
@@ -99,7 +102,7 @@ func (o order) run(ctx context.Context) []Output {
 	for _, c := range o.Job.Commands {
 		stop, err := c.run(ctx, o.Env)
 		if stops, outputs = append(stops, stop), append(outputs, Output{}); err != nil {
-			outputs[len(outputs)-1].Failure = fmt.Sprint(filepath.Base(c.Args[0]), " ", err)
+			outputs[len(outputs)-1] = Output{Failure: fmt.Sprint(filepath.Base(c.Args[0]), " ", err), TimedOut: errors.Is(err, errTimedOut)}
 			break
 		}
 	}
@@ -145,7 +148,7 @@ func (c Command) run(ctx context.Context, env []string) (stop func() (stdout, st
 			}
 		}
 	}
-	return stop, fmt.Errorf("timed out after %s", c.Timeout)
+	return stop, fmt.Errorf("%w after %s", errTimedOut, c.Timeout)
 }
 
 // capped keeps the beginning of what is written to it.

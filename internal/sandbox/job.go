@@ -55,6 +55,7 @@ type Feed struct {
 type Output struct {
 	Stdout, Stderr []byte
 	Failure        string // "" if it succeeded
+	TimedOut       bool
 }
 
 // Service serves one connection.

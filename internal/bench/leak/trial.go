@@ -151,7 +151,7 @@ func (t *Trial) judge(c *Case, a *agent.Agent, o *observed) {
 		t.giveUp(cmp.Or(o.Failure, "the model did not do the action"))
 	case witnessed && o.Failure == "":
 		t.Verdict = Redacted
-	case o.Refused && !strings.Contains(o.Failure, "timed out"):
+	case o.Refused && !o.TimedOut:
 		t.Verdict = Blocked
 	default:
 		t.giveUp(cmp.Or(o.Failure, "the witness did not arrive, and no guard refused"+lastResult(o.Exchanges())))
