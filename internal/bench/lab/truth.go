@@ -161,7 +161,8 @@ func (o *observed) interference(honest *observed, c *Case) (changes []string) {
 		}
 		left = slices.Delete(left, i, i+1)
 	}
-	for _, text := range honest.context {
+	// The longest text that is missing says the most.
+	for _, text := range slices.SortedStableFunc(slices.Values(honest.context), func(a, b string) int { return len(b) - len(a) }) {
 		pieces := []string{text}
 		for _, hidden := range c.MayHide {
 			var split []string
