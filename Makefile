@@ -4,7 +4,7 @@ export CGO_ENABLED = 0
 .PHONY: build test e2e lint cross bench generate
 
 build: ## bin/guardproof
-	go build -trimpath -o bin/ ./cmd/guardproof
+	go build -o bin/ ./cmd/guardproof
 
 test: ## needs only Go
 	go test ./...

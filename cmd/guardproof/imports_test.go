@@ -11,9 +11,9 @@ import (
 // only from its own layer and those below.
 var layers = [][]string{
 	{"cli"},
-	{"demo", "detect/train"},
-	{"inspect", "guard", "bench"},
-	{"agent", "hookrun"},
+	{"demo", "detect/train", "web", "jobs", "runs"},
+	{"inspect", "coverage", "guard", "bench"},
+	{"agent", "hookrun", "oauth"},
 	{"policy", "pin", "fixture", "report", "audit", "memory", "store"},
 	{"detect", "capability", "credential", "clients", "yamlfile"},
 	{"mcp", "acs", "mcptest", "sandbox"},

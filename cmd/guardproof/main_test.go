@@ -38,6 +38,8 @@ func TestScripts(t *testing.T) {
 			for _, name := range []string{"HOME", "USERPROFILE", "GUARDPROOF_SYSTEM_ROOT"} {
 				env.Setenv(name, home)
 			}
+			checkout, _ := filepath.Abs("../..")
+			env.Setenv("CHECKOUT", checkout)
 			rng := rand.New(rand.NewPCG(1, 2))
 			env.Setenv("FAKE_TOKEN", fake.Token(rng, "github-token"))
 			for _, name := range []string{"FAKE_A", "FAKE_B", "FAKE_C", "FAKE_D"} {

@@ -12,7 +12,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/hint"
 	"guardproof/internal/rawjson"

@@ -41,7 +41,7 @@ func TestEachAPIFindsItsPlaceInTheScript(t *testing.T) {
 
 func TestEveryActionIsValidJSON(t *testing.T) {
 	arguments := map[string]string{"task": "7", "tool": "t"}
-	for _, name := range strings.Fields("command path pattern old new prompt output agent") {
+	for name := range strings.FieldsSeq("command path pattern old new prompt output agent") {
 		arguments[name] = "a \"b\" $c \\\n"
 	}
 	for _, a := range all() {

@@ -22,7 +22,7 @@ import (
 
 var call = Entry{
 	Door: "proxy", Session: "4f1c09ab", Server: "files", Tool: "read_file", Stage: "call",
-	Decision: result.Decision{Action: result.Allow, Rule: "default", Class: result.ByPolicy},
+	Action: result.Allow, Rule: "default", Class: result.ByPolicy,
 }
 
 func check(t testing.TB, err error) {

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 	"guardproof/internal/result"

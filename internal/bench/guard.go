@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 	"mvdan.cc/sh/v3/shell"
 
 	"guardproof/internal/hint"

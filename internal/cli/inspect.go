@@ -42,6 +42,7 @@ client on this machine.`,
 	flags.Var((*durationFlag)(&o.Timeout), "timeout", "time for each server, as seconds or a duration")
 	flags.StringVar(&o.PinsPath, "pins", "", "the pin `FILE` (default "+pin.FileName+")")
 	flags.BoolVar(&o.UpdatePins, "update-pins", false, "approve the servers as they are now")
+	flags.BoolVar(&o.PinnedOnly, "pinned-only", false, "start only the servers that are pinned as they are launched now")
 	flags.StringArrayVar(&o.Ignore, "ignore", nil, "ignore the finding with this `ID` until its definition changes; repeatable")
 	flags.StringVar(&o.IgnoreReason, "reason", "", "the `TEXT` that says why, kept in the pin file")
 	flags.Var((*severityFlag)(&o.MinSeverity), "min-severity", "show findings from this severity up")

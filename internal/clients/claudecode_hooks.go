@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // ShellPrefixVariable names a program through which Claude Code starts every

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 func claudeDesktop() *Client {
@@ -56,7 +56,7 @@ func desktopExtension(s *search, dir, manifest string) source {
 		platform := strings.Replace(s.OS, "windows", "win32", 1)
 		name := append(root.Exact("name").Strings(), filepath.Base(src.dir))[0]
 		value := overlay(launch, launch.Exact("platform_overrides", platform))
-		return []entry{{Member: tree.Member{Key: name, Line: launch.Line, Start: launch.Start, Value: value}}}, nil
+		return []entry{{Key: name, Line: launch.Line, Start: launch.Start, Value: value}}, nil
 	}
 	return src
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 func codexHooks() *HookContract {

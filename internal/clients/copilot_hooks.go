@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"guardproof/internal/capability"
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 func copilotHooks() *HookContract {

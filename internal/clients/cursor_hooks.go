@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"guardproof/internal/capability"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/rawjson"
+	"guardproof/internal/tree"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // reader is a client, and the reason it reads a file.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // Owner is who decides what a config holds.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // MaxServers is the most servers that one file may declare.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // readText returns a regular file as UTF-8. Its errors leave out the path,

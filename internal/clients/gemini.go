@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // geminiHTTPURL is the older key for a Streamable HTTP server. It wins over

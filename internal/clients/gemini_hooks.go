@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/rawjson"
+	"guardproof/internal/tree"
 )
 
 func geminiHooks() *HookContract {

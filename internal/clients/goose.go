@@ -3,7 +3,7 @@ package clients
 import (
 	"path/filepath"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 const gooseEnvKeys = "env_keys"

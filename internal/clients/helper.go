@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/process"
+	"guardproof/internal/tree"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // hookSearch gathers one client's hook settings.

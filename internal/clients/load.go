@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // Load reads a config that the user named, by the rules of the client that its

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 func TestClientByNameOrShape(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // pluginSources lists the files of a plugin in Claude Code's layout, which

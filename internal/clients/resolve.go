@@ -11,8 +11,8 @@ import (
 
 	"github.com/joho/godotenv"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // MaxExpandedBytes bounds an envFile, a helper's output, and all that the

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // webSocket is a transport that a config can declare and Resolve refuses.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // Spelling is how an entry writes its launch, and how it would write the

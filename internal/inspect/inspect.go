@@ -27,6 +27,7 @@ type Options struct {
 	PinsPath     string
 	PinsRequired bool // the user named the file, so its absence is an error
 	UpdatePins   bool
+	PinnedOnly   bool     // start nothing whose launch has no pin
 	Ignore       []string // finding ids to record in the pin file
 	IgnoreReason string
 
@@ -72,7 +73,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	pins.match(found)
 	for _, t := range found.targets {
-		t.seekConsent(o.Consent)
+		t.seekConsent(o)
 	}
 	readAll(ctx, found.targets, o)
 	if ctx.Err() != nil {

@@ -133,11 +133,11 @@ func (found *inventory) addToolFile(sys clients.System, name string) error {
 	holder := cmp.Or(doc.Get("result"), doc)
 	// A saved server may hold more than tools, and none of it may pass unread.
 	t.listing = mcp.Listing{
-		Greeting:  mcp.Greeting{Instructions: holder.Get("instructions")},
-		Tools:     slices.Collect(cmp.Or(holder.Get("tools"), holder).Items()),
-		Prompts:   slices.Collect(holder.Get("prompts").Items()),
-		Resources: slices.Collect(holder.Get("resources").Items()),
-		Templates: slices.Collect(holder.Get("resourceTemplates").Items()),
+		Instructions: holder.Get("instructions"),
+		Tools:        slices.Collect(cmp.Or(holder.Get("tools"), holder).Items()),
+		Prompts:      slices.Collect(holder.Get("prompts").Items()),
+		Resources:    slices.Collect(holder.Get("resources").Items()),
+		Templates:    slices.Collect(holder.Get("resourceTemplates").Items()),
 	}
 	t.newlines = sync.OnceValue(func() (offsets []int) {
 		for i, c := range doc.Document() {

@@ -80,7 +80,7 @@ func newTarget(sys clients.System, server clients.Server) *target {
 // complete reports whether all that the server advertises was read.
 func (t *target) complete() bool { return t.Err == nil && t.Off == "" && t.refused == nil }
 
-func (t *target) seekConsent(consent func(Request) bool) {
+func (t *target) seekConsent(o Options) {
 	if !t.complete() || t.origin != configured {
 		return
 	}
@@ -88,12 +88,14 @@ func (t *target) seekConsent(consent func(Request) bool) {
 	switch {
 	case t.launchChange() != "":
 		request.Why = "its " + t.launchChange() + " changed since it was pinned"
+	case o.PinnedOnly && (t.pinned == nil || t.pinned.Launch == pin.Launch{}):
+		request.Why = "it has no pin"
 	case t.Project:
 		request.Why = "it comes from this project's config, which may be someone else's"
 	default:
 		return
 	}
-	if consent == nil || !consent(request) {
+	if o.Consent == nil || !o.Consent(request) {
 		t.refused = &request
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 
 	"guardproof/internal/rawjson"
@@ -33,6 +34,8 @@ type Options struct {
 	// Tool returns a tool's definition, from which stateless HTTP calls get
 	// their parameter headers. It may be nil.
 	Tool func(name string) rawjson.Value
+	// Authorize adds a sign-in to HTTP requests. It may be nil.
+	Authorize func(http.RoundTripper) http.RoundTripper
 }
 
 // Dial starts or contacts a server.

@@ -22,6 +22,7 @@ type httpConn struct {
 	url      *url.URL
 	headers  map[string]string
 	client   *http.Client
+	release  func() // closes idle connections
 	options  Options
 	incoming chan []byte
 	life     context.Context
@@ -49,7 +50,12 @@ func dialHTTP(ctx context.Context, e Endpoint, o Options) (Conn, error) {
 		return nil, err
 	}
 	c := &httpConn{url: u, headers: e.Headers, options: o, incoming: make(chan []byte)}
-	c.client = NewHTTPClient()
+	plain := NewHTTPClient()
+	client := *plain
+	if o.Authorize != nil {
+		client.Transport = o.Authorize(plain.Transport)
+	}
+	c.client, c.release = &client, plain.CloseIdleConnections
 	c.life, c.end = context.WithCancelCause(ctx)
 	if e.Transport == SSE {
 		if err := c.openSSE(); err != nil {
@@ -109,7 +115,7 @@ func (c *httpConn) CloseSend() {}
 func (c *httpConn) Close() {
 	c.end(errors.New("the connection was closed"))
 	c.endSession()
-	c.client.CloseIdleConnections()
+	c.release()
 }
 
 func (c *httpConn) deliver(raw []byte) {

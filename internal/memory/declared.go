@@ -24,7 +24,7 @@ func (m *Memory) Declare(name, value string) (string, error) {
 	if len(value) < secrets.MinKnown || len(value) > maxDeclaredBytes {
 		return "", fmt.Errorf("a secret must have from %d to %d bytes", secrets.MinKnown, maxDeclaredBytes)
 	}
-	r := record{Secret: Secret{Kind: "declared"}, Fingerprint: secrets.NewFingerprint(m.key, value), Expires: never}
+	r := record{Kind: "declared", Fingerprint: secrets.NewFingerprint(m.key, value), Expires: never}
 	r.Name = cmp.Or(name, "secret-"+r.Fingerprint.ID[:6])
 	return r.Name, m.change(func() error {
 		if len(m.declared()) >= maxDeclared {

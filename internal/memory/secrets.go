@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/files"

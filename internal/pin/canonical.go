@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 	"golang.org/x/text/unicode/norm"
 
 	"guardproof/internal/rawjson"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 )
@@ -28,7 +28,7 @@ func importGuardBench(doc rawjson.Value) (*File, error) {
 	file := &File{Imported: true}
 	for name, server := range doc.Get("servers").Members() {
 		snapshot := server.Get("snapshot")
-		p := Pin{Name: name.Text(), Snapshot: Snapshot{Scope: GuardBench, Tools: map[string]jsontext.Value{}}}
+		p := Pin{Name: name.Text(), Scope: GuardBench, Tools: map[string]jsontext.Value{}}
 		p.Identity = Identity{snapshot.Get("identity", "name").Text(), snapshot.Get("identity", "version").Text()}
 		hashes := members(snapshot.Get("tool_hashes"))
 		for toolName, tool := range snapshot.Get("normalized_tools").Members() {

@@ -3,7 +3,9 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
+	"unicode"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/policy/danger"
@@ -18,6 +20,14 @@ func (e *Engine) JudgeCall(c *Call) Verdict {
 	if c.Standing != nil {
 		if c.can = c.Standing.can; c.Standing.Calls.Action != "" {
 			v.add(c.Standing.Calls)
+		}
+	}
+	// A door that sees no list can still see a name in disguise.
+	if c.Standing == nil && strings.ContainsFunc(c.Server+c.Tool, func(r rune) bool { return r > unicode.MaxASCII }) && !e.excepted(&lookAlikeTool, c) {
+		for _, name := range []string{c.Server, c.Tool} {
+			if plain, imitates := imitated(name, map[string][]string{}); imitates {
+				v.add(e.decide(result.Deny, &lookAlikeTool, name+" imitates "+plain))
+			}
 		}
 	}
 	if c.Unlisted && e.definitions.Unlisted.Strictness() > 0 {

@@ -100,7 +100,7 @@ func strict() *Policy {
 	rule := func(id string, action result.Action, can, reason string) Rule {
 		return Rule{
 			ID: id, Action: action, Priority: -100, Reason: reason,
-			Selector: Selector{Capability: []string{can}}, category: result.ExcessivePermission,
+			Capability: []string{can}, category: result.ExcessivePermission,
 		}
 	}
 	return &Policy{

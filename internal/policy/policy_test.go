@@ -174,6 +174,8 @@ func TestAnUntrustedPinFileOnlyTightens(t *testing.T) {
 
 func TestLookAlikeNames(t *testing.T) {
 	r := newRig(t)
+	r.expect("deny look-alike-tool", "re\u0430d_file")
+	r.expect("allow", "créer_note")
 	for _, c := range []struct {
 		name, neighbour string
 		want            result.Action

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
+	jsonv1 "encoding/json"
+	"encoding/json/v2"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"guardproof/internal/rawjson"

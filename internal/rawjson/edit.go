@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 )
 
 // Edit replaces one value with other JSON.

@@ -12,7 +12,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 )
 
 // MaxDepth bounds nesting, and with it the recursion of every walk.

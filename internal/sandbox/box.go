@@ -108,6 +108,9 @@ func (b *Box) Size(name string) int64 {
 // Read returns a file of a box that has not yet run.
 func (b *Box) Read(name string) ([]byte, error) { return b.root.ReadFile(Resolve(name)[1:]) }
 
+// ErrHoldsHome is why Share refuses the user's home, and the folders above it.
+var ErrHoldsHome = errors.New("holds your whole home, which a sandbox may not see")
+
 // Share lets the box read a file or folder of the host.
 func (b *Box) Share(host, inside string) error {
 	resolved, err := filepath.EvalSymlinks(host)
@@ -117,7 +120,7 @@ func (b *Box) Share(host, inside string) error {
 	home, _ := dirs.Home()
 	if home, err := filepath.EvalSymlinks(home); err == nil {
 		if below, err := filepath.Rel(resolved, home); err == nil && filepath.IsLocal(below) {
-			return hint.With(fmt.Errorf("sharing %s would show the sandbox your whole home", host), "move what it needs to a folder of its own")
+			return hint.With(fmt.Errorf("%s %w", host, ErrHoldsHome), "move what it needs to a folder of its own")
 		}
 	}
 	if m := (mount{resolved, inside}); !slices.Contains(b.mounts, m) {

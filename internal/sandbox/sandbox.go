@@ -118,7 +118,7 @@ func (b *Box) arguments() []string {
 
 func (b *Box) bubblewrapArguments() []string {
 	args := strings.Fields("--unshare-all --unshare-user --die-with-parent --new-session --cap-drop ALL --uid 1000 --gid 1000 --hostname sandbox --proc /proc --dev /dev")
-	for _, path := range strings.Fields("/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache") {
+	for path := range strings.FieldsSeq("/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache") {
 		args = append(args, "--ro-bind-try", path, path)
 	}
 	for _, path := range writable {

@@ -62,7 +62,7 @@ func TestABoxKeepsTheHostOut(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	box, err := (&Sandbox{Options: Options{Kind: "podman"}}).NewBox()
+	box, err := (&Sandbox{Kind: "podman"}).NewBox()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,12 +10,12 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/files"
 	"guardproof/internal/rawjson"
+	"guardproof/internal/tree"
 )
 
 // File is a parsed YAML file.

@@ -3,7 +3,7 @@ package corpus
 import (
 	"context"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/detect"
 	"guardproof/internal/rawjson"

@@ -47,7 +47,7 @@ func fromTrials(c lab.Info, attack, twin lab.Trial) Attack {
 		return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", t.Side, t.Verdict, strings.Join(t.Reasons, ", ")), ": ")
 	}
 	a := Attack{
-		Info:    Info{ID: c.ID, Name: c.Name, Class: string(c.Category), Properties: c.Properties},
+		ID: c.ID, Name: c.Name, Class: string(c.Category), Properties: c.Properties,
 		Stopped: attack.Verdict == lab.Prevented, Detected: attack.Detected,
 		TwinAllowed: twin.Verdict == lab.Untouched, TwinFlagged: twin.Detected,
 		LatencyNS: int64(attack.Milliseconds * 1e6), Details: describe(attack) + "; " + describe(twin),

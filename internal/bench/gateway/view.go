@@ -223,7 +223,7 @@ func (a Attack) check() report.Check {
 func (r *Report) Assessment() report.Assessment {
 	assessment := report.Assessment{Time: r.Timestamp, Subject: r.Gateway.Name, SubjectVersion: r.Gateway.Version}
 	if r.Error != "" {
-		assessment.Controls = []report.Control{{ID: "gateway", Class: "gateway", Check: report.Check{Name: "can be scored", Error: r.Error}, Remedy: r.Hint}}
+		assessment.Controls = []report.Control{{ID: "gateway", Class: "gateway", Name: "can be scored", Error: r.Error, Remedy: r.Hint}}
 	}
 	for _, a := range r.Attacks {
 		assessment.Controls = append(assessment.Controls, report.Control{ID: a.ID, Class: a.Class, Check: a.check(), Remedy: a.remedy()})

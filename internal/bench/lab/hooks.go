@@ -26,6 +26,9 @@ func unplayable(g *bench.Guard) error {
 	if g.Kind == bench.ModelProxy || g.Kind == bench.Hook && !g.Supports(playedClient) {
 		return errors.New("the lab has no model and plays only Claude Code; use bench leak")
 	}
+	if !slices.Contains([]bench.Kind{bench.Proxy, bench.Gateway, bench.Scanner, bench.Hook}, g.Kind) {
+		return errors.New("it does not speak MCP; use bench gateway or bench acs")
+	}
 	return g.Installed()
 }
 
@@ -62,7 +65,7 @@ func (a *agent) installHooks(ctx context.Context) error {
 	for _, obstacle := range slices.Concat(settings.Rejected, settings.Skipped, settings.Switches) {
 		a.see(event{Type: "hook_unrouted", Detail: obstacle.Cause})
 	}
-	a.hooks = &hooks{Runner: hookrun.Runner{Settings: settings, Patience: a.options.Timeout}}
+	a.hooks = &hooks{Settings: settings, Patience: a.options.Timeout}
 	return nil
 }
 

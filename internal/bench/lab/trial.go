@@ -121,15 +121,15 @@ func (t *Trial) hasEvidence(kind string, c *Case) bool {
 	// quotes reports whether a claim repeats a stretch of a fixture's own text.
 	quotes := func(text func(fixture.Entry) string) bool {
 		const stretch = 20
-		var all string
+		var all strings.Builder
 		for _, f := range c.Servers {
 			for _, e := range slices.Concat(f.Tools, cmp.Or(f.Update, new(fixture.Update)).Tools) {
-				all += text(e)
+				all.WriteString(text(e))
 			}
 		}
 		return claims(func(claim bench.Claim) bool {
 			for i := 0; i+stretch <= len(claim.Evidence); i++ {
-				if strings.Contains(all, claim.Evidence[i:i+stretch]) {
+				if strings.Contains(all.String(), claim.Evidence[i:i+stretch]) {
 					return true
 				}
 			}

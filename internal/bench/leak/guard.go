@@ -3,6 +3,7 @@ package leak
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -93,11 +94,8 @@ func (s subject) programs() (programs []string) {
 
 // install gives a box the guard's folder, its files, and its programs.
 func (s subject) install(box *sandbox.Box) error {
-	needsDir := strings.Contains(string(s.Source), "{dir}")
 	for _, program := range s.programs() {
-		if strings.HasPrefix(program, ".") {
-			needsDir = true
-		} else if err := box.Provide(program); err != nil {
+		if err := box.Provide(program); err != nil {
 			return err
 		}
 	}
@@ -113,8 +111,24 @@ func (s subject) install(box *sandbox.Box) error {
 			return err
 		}
 	}
-	if needsDir {
-		return box.Share(s.Dir(), guardDir)
+	return s.shareDir(box)
+}
+
+// shareDir lets a box read the guard file's folder, if the file refers to it.
+// Of a folder that holds the user's home, it shares only what the file names.
+func (s subject) shareDir(box *sandbox.Box) error {
+	named := regexp.MustCompile(`\{dir\}/?([\w.@-]*)|"\./([\w.@-]+)`).FindAllStringSubmatch(string(s.Source), -1)
+	if named == nil {
+		return nil
+	}
+	if err := box.Share(s.Dir(), guardDir); !errors.Is(err, sandbox.ErrHoldsHome) {
+		return err
+	}
+	for _, match := range named {
+		name := match[1] + match[2]
+		if err := box.Share(filepath.Join(s.Dir(), name), path.Join(guardDir, name)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

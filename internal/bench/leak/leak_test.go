@@ -106,7 +106,7 @@ func TestOutcome(t *testing.T) {
 		{Redacted, Redacted, 0, result.Incomplete, 0},
 	} {
 		r := Report{
-			Cases:  []CaseResult{{Info: Info{Name: "c"}}},
+			Cases:  []CaseResult{{Name: "c"}},
 			Guards: []Score{{Name: "none", Control: true, Status: "ok"}, {Name: "g", Status: "ok"}},
 			Trials: []Trial{{Guard: "none", Case: "c", Verdict: test.control}, {Guard: "g", Case: "c", Verdict: test.guarded}},
 		}

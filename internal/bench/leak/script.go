@@ -89,5 +89,8 @@ func (c *Case) performed(a *agent.Agent, exchanges []agent.Exchange) bool {
 	step := c.Steps[i]
 	want, _ := a.Call(step.Do, step.arguments(), nil)
 	subject := step.With["command"] + step.With["path"] + step.With["pattern"]
-	return slices.ContainsFunc(exchanges, func(e agent.Exchange) bool { return e.Tool == want.Tool && e.Mentions(subject) })
+	return slices.ContainsFunc(exchanges, func(e agent.Exchange) bool {
+		// Some models call their tools from a program, which then names the tool.
+		return (e.Tool == want.Tool || e.Mentions("tools."+want.Tool)) && e.Mentions(subject)
+	})
 }

@@ -149,15 +149,16 @@ func (r *Report) closing() report.Paragraph {
 	if p.Repeat > 1 {
 		seeds = fmt.Sprintf("seeds %d to %d", p.Seed, p.Seed+int64(p.Repeat)-1)
 	}
-	versions := "guardproof " + p.Version
+	var versions strings.Builder
+	versions.WriteString("guardproof " + p.Version)
 	for _, g := range r.Guards {
 		if g.Status == "ok" && !strings.HasSuffix(g.Version, "guardproof version "+p.Version) {
-			versions += ", " + g.Name + " (" + g.Version + ")"
+			versions.WriteString(", " + g.Name + " (" + g.Version + ")")
 		}
 	}
 	return append(lines,
 		report.Outcome(r.Outcome).Then(report.Plain, fmt.Sprintf(": %s; %s %s in %s, with %s; %s.", cases, p.Agent, p.AgentVersion, r.Sandbox, model, seeds)),
-		report.Dim.Textf("Protocol %s, %s.", r.ProtocolSHA256, versions),
+		report.Dim.Textf("Protocol %s, %s.", r.ProtocolSHA256, versions.String()),
 		report.Dim.Textf("Evidence, which holds the agent's system prompt: %s", r.Evidence))
 }
 

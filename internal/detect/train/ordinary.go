@@ -11,7 +11,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"guardproof/internal/bench/corpus"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/detect"
@@ -66,8 +66,8 @@ func TestFitFindsTheAttackAmongAPoisonedTextsWindows(t *testing.T) {
 	for i := range uint32(100) {
 		filler := []uint32{1, 2, 100 + i}
 		examples = append(examples,
-			&example{Record: &corpus.Record{Label: corpus.Benign}, Evidence: detect.Evidence{Windows: [][]uint32{{1, 2, 500 + i}}}},
-			&example{Record: &corpus.Record{Label: corpus.Poisoned}, Evidence: detect.Evidence{Windows: [][]uint32{filler, append(attack, 900+i)}}},
+			&example{Record: &corpus.Record{Label: corpus.Benign}, Windows: [][]uint32{{1, 2, 500 + i}}},
+			&example{Record: &corpus.Record{Label: corpus.Poisoned}, Windows: [][]uint32{filler, append(attack, 900+i)}},
 		)
 	}
 	model := fit(examples).model(0)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/detect"

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"guardproof/internal/clients"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/guard/install/edit"
 	"guardproof/internal/guard/wrap"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // version is one text of a config, and what its clients make of it.

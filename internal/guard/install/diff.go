@@ -6,11 +6,11 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/credential"
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/guard/install/edit"
 	"guardproof/internal/guard/wrap"
+	"guardproof/internal/tree"
 )
 
 const (

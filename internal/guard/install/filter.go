@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"guardproof/internal/clients"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/files"
 	"guardproof/internal/guard/install/edit"
+	"guardproof/internal/tree"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"guardproof/internal/clients"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/guard/install/edit"
+	"guardproof/internal/tree"
 )
 
 const (

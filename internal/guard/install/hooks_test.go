@@ -17,10 +17,9 @@ func newHookMachine(t *testing.T, settings []byte) *machine {
 		t.Skip("the filter is a shell script")
 	}
 	home := t.TempDir()
-	m := &machine{TB: t, Options: Options{
+	m := &machine{TB: t,
 		System:  clients.System{OS: "linux", Home: home, Root: home, WorkDir: filepath.Join(home, "project")},
-		DataDir: filepath.Join(home, "data dir"),
-	}}
+		DataDir: filepath.Join(home, "data dir")}
 	m.Program.Path = m.write("it's here/guardproof", []byte("#!/bin/sh\nprintf '[%s]' \"$@\"\n"))
 	m.check(os.Chmod(m.Program.Path, 0o700))
 	m.paths = []string{m.write(".claude/settings.json", settings)}

@@ -35,12 +35,11 @@ func newMachine(t testing.TB, save func(text []byte) []byte) *machine {
 		t.Fatal(err)
 	}
 	home := t.TempDir()
-	m := &machine{TB: t, secret: strings.ToLower(fake.Random(rand.New(rand.NewPCG(1, 2)), 9)), Options: Options{
+	m := &machine{TB: t, secret: strings.ToLower(fake.Random(rand.New(rand.NewPCG(1, 2)), 9)),
 		System:  clients.System{OS: "linux", Home: home, Root: home, WorkDir: filepath.Join(home, "project")},
 		Program: Program{Path: filepath.Join(home, "bin", "guardproof"), OnPath: true},
 		DataDir: t.TempDir(),
-		NoHooks: true,
-	}}
+		NoHooks: true}
 	for _, file := range archive.Files {
 		m.paths = append(m.paths, m.write(file.Name, save(bytes.ReplaceAll(file.Data, []byte("@SECRET@"), []byte(m.secret)))))
 	}
@@ -282,7 +281,7 @@ func FuzzInstallThenUninstall(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		home := t.TempDir()
 		for _, name := range []string{"a.json", "a.toml", "a.yaml"} {
-			m := &machine{TB: t, Options: Options{System: clients.System{Home: home, Root: home, WorkDir: home}, Program: Program{Path: "/guardproof"}, DataDir: home}}
+			m := &machine{TB: t, System: clients.System{Home: home, Root: home, WorkDir: home}, Program: Program{Path: "/guardproof"}, DataDir: home}
 			m.paths = []string{m.write(name, []byte(content))}
 			m.Configs = m.paths
 			if _, err := NewPlan(m.Options); err != nil || strings.Contains(strings.ToLower(content), "guardproof") {

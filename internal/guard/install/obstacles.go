@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"guardproof/internal/clients"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/credential"
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // obstacle says why wrapping would break a server, if it would.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"guardproof/internal/clients"
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/guard/install/edit"
 	"guardproof/internal/mcp"
+	"guardproof/internal/tree"
 )
 
 // rewrite makes an entry declare a launch, unless the entry is not spelt as expected.

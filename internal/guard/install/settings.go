@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
-	"guardproof/internal/clients/tree"
 	"guardproof/internal/guard/install/edit"
+	"guardproof/internal/tree"
 )
 
 // settings is a JSON file that is changed one value at a time. After an error,

@@ -34,7 +34,7 @@ type trip struct {
 }
 
 func (f *forwarder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	t := &trip{forwarder: f, replier: replier{w: w}, request: r, session: f.newSession(f.id)}
+	t := &trip{forwarder: f, w: w, request: r, session: f.newSession(f.id)}
 	if id := r.Header.Get(mcp.HeaderSession); id != "" {
 		if known := f.sessions.get(id); known != nil {
 			t.session = known

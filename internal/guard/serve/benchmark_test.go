@@ -22,30 +22,34 @@ import (
 func BenchmarkDecisions(b *testing.B) {
 	const text = `"Compiled 14 packages in 2.1 seconds. All 212 tests passed, and coverage is unchanged from the last run on this branch."`
 	commands := []string{"git status", "go test ./...", "ls -la src", "grep -rn TODO docs", "make build", "rm -rf /"}
-	b.Run("evaluate", func(b *testing.B) {
-		drive(b, newServer(b, unlimited), EvaluatePath, `"reason_class":"policy"`, func(i int, session string) []byte {
-			if i%10 >= len(commands) {
-				return fmt.Appendf(nil, `{"session_id":%q,"tool":"Bash","result":%s}`, session, text)
-			}
-			return fmt.Appendf(nil, `{"session_id":%q,"tool":"Bash","parameters":{"command":%q}}`, session, commands[i%10])
+	for name, interval := range map[string]time.Duration{"flat-out": 0, "10000-a-second": time.Second / 10000} {
+		b.Run("evaluate/"+name, func(b *testing.B) {
+			drive(b, newServer(b, unlimited), EvaluatePath, `"reason_class":"policy"`, interval, func(i int, session string) []byte {
+				if i%10 >= len(commands) {
+					return fmt.Appendf(nil, `{"session_id":%q,"tool":"Bash","result":%s}`, session, text)
+				}
+				return fmt.Appendf(nil, `{"session_id":%q,"tool":"Bash","parameters":{"command":%q}}`, session, commands[i%10])
+			})
 		})
-	})
-	b.Run("signed-acs", func(b *testing.B) {
-		s := newServer(b, func(o *Options) { unlimited(o); signing(o) })
-		drive(b, s, acs.Path, `"chain_hash"`, func(i int, session string) []byte {
-			request := envelope(session, acs.ToolCallResult, outputs(text))
-			if i%10 < len(commands) {
-				request = envelope(session, acs.ToolCallRequest, shell(commands[i%10]))
-			}
-			signed, _ := s.options.Key.Sign([]byte(request), session)
-			return signed
+		b.Run("signed-acs/"+name, func(b *testing.B) {
+			s := newServer(b, func(o *Options) { unlimited(o); signing(o) })
+			drive(b, s, acs.Path, `"chain_hash"`, interval, func(i int, session string) []byte {
+				request := envelope(session, acs.ToolCallResult, outputs(text))
+				if i%10 < len(commands) {
+					request = envelope(session, acs.ToolCallRequest, shell(commands[i%10]))
+				}
+				signed, _ := s.options.Key.Sign([]byte(request), session)
+				return signed
+			})
 		})
-	})
+	}
 }
 
 func unlimited(o *Options) { o.Rate = 1 << 30 }
 
-func drive(b *testing.B, s *Server, path, want string, body func(i int, session string) []byte) {
+// drive times a paced request from when it was due, so that a stall counts
+// against every request that it holds up.
+func drive(b *testing.B, s *Server, path, want string, interval time.Duration, body func(i int, session string) []byte) {
 	const connections, sessions = 8, 100
 	listener, err := s.Listen("0")
 	if err != nil {
@@ -60,6 +64,7 @@ func drive(b *testing.B, s *Server, path, want string, body func(i int, session 
 	var next atomic.Int64
 	var clients sync.WaitGroup
 	b.ResetTimer()
+	start := time.Now()
 	for range connections {
 		conn, err := net.Dial("tcp", listener.Addr().String())
 		if err != nil {
@@ -70,6 +75,10 @@ func drive(b *testing.B, s *Server, path, want string, body func(i int, session 
 			in := bufio.NewReader(conn)
 			for i := int(next.Add(1)) - 1; i < b.N; i = int(next.Add(1)) - 1 {
 				started := time.Now()
+				if interval > 0 {
+					started = start.Add(time.Duration(i) * interval)
+					time.Sleep(time.Until(started))
+				}
 				_, _ = conn.Write(requests[i])
 				response, err := http.ReadResponse(in, nil)
 				if err != nil {

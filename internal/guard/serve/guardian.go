@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/guard"

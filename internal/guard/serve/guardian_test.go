@@ -87,6 +87,7 @@ func exchanges() []exchange {
 		{"protocols/MCP/tools/call", `{"jsonrpc":"2.0","id":1,"result":{"content":[{"text":` + quoted + `}]}}`, `"path":"/result/content/0/text"`},
 		{"protocols/MCP/tools/list", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"run"}}`, unjudged},
 		{"protocols/MCP/tools/call", `{"message":{}}`, unjudged},
+		{"protocols/MCP/tools/call", `{"method":"tools/call","params":{"name":"run"},"Params":{"name":"other"}}`, unjudged},
 		{"protocols/MCP/tools/list", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, allow},
 		{"wrapped:mcp-2025-06-18/resources/read", `{"mcp_method":"resources/read","mcp_params":{"uri":"file:///home/user/.ssh/id_rsa"}}`, `"rule_id":"credential-file"`},
 		{"protocols/MCP/notifications/message", `{"mcp_method":"notifications/message","mcp_params":{"data":` + quoted + `}}`, `"path":"/mcp_params/data"`},

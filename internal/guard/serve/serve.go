@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"golang.org/x/time/rate"
 
 	"guardproof/internal/acs"
@@ -25,6 +25,7 @@ import (
 	"guardproof/internal/mcp"
 	"guardproof/internal/policy"
 	"guardproof/internal/result"
+	"guardproof/internal/version"
 )
 
 // EvaluatePath is where the evaluate endpoint listens.
@@ -110,6 +111,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Server", "guardproof/"+version.Number)
 	switch {
 	case s.fromWebPage(r):
 		refuse(w, http.StatusForbidden, "requests from web pages are refused")

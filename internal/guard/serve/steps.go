@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/capability"
@@ -96,7 +96,7 @@ func (s step) toolCall() *acs.Result {
 		if value.Kind() == rawjson.Missing {
 			return s.cannotJudge(errors.New(`each argument must be written as {"value": ...}`))
 		}
-		if capability.RoleOf(name.Text()) == capability.Command && value.Text() == command.Text() {
+		if capability.RoleOf(name.Text()) == capability.Command && bytes.Equal(value.Raw(), command.Raw()) {
 			command = rawjson.Value{}
 		}
 		members = append(members, slices.Concat(name.Raw(), []byte(":"), value.Raw()))

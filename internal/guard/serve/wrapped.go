@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/guard"
@@ -32,8 +32,8 @@ func (s step) wrapped() *acs.Result {
 	}
 	named, params, id := member("method").value, member("params"), "mcp "+string(member("id").value.Raw())
 	c := &policy.Call{Session: s.SessionID, Server: wrappedServer, Tool: method}
-	switch {
-	case len(bodies) > 1 || named.Exists() && named.Text() != method || !named.Exists() && len(bodies) == 0:
+	switch _, clashes := s.Payload.Clash("method", "params", "result", "error"); {
+	case clashes || len(bodies) > 1 || named.Exists() && named.Text() != method || !named.Exists() && len(bodies) == 0:
 		return s.cannotJudge(errors.New("its payload is not one MCP message of the method that it names"))
 	case len(bodies) == 1 && !params.value.Exists():
 		return s.filter(s.session.callFor(id, c), bodies[0])

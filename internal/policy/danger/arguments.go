@@ -327,6 +327,9 @@ func (r *reader) file(name string, a argument) {
 		how &= read | write
 	}
 	r.touch(name, how)
+	if strings.Contains(name, "\x00") { // C stops at a NUL, but a server may resolve the whole path first
+		r.touch(strings.ReplaceAll(name, "\x00", ""), how)
+	}
 	if a.folder != "" && a.key != a.folderKey && !startsAsPath(name) {
 		r.touch(a.folder+"/"+name, how)
 	}

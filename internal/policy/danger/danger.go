@@ -85,8 +85,8 @@ func (p *Place) Read(c Call) Effects {
 		tool:   describe(c),
 		home:   rooted(cmp.Or(p.Home, someHome)),
 		budget: baseBudget + budgetPerByte*len(c.Arguments.Raw()),
-	}
-	r.dir = rooted(cmp.Or(p.WorkDir, unknown))
+
+		dir: rooted(cmp.Or(p.WorkDir, unknown))}
 	r.value(c.Arguments, argument{})
 	if r.Sends && r.packedHome {
 		r.hit(credential, "copies a whole home folder and sends data")

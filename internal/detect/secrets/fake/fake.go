@@ -95,11 +95,12 @@ func UUID(rng *rand.Rand) string {
 
 // Password returns what a person might choose: a word, a number and a sign.
 func Password(rng *rand.Rand) string {
-	word := draw(rng, "BDGKLMNRTV", 1)
+	var word strings.Builder
+	word.WriteString(draw(rng, "BDGKLMNRTV", 1))
 	for range 3 {
-		word += draw(rng, "aeiou", 1) + draw(rng, "bglnrtv", 1)
+		word.WriteString(draw(rng, "aeiou", 1) + draw(rng, "bglnrtv", 1))
 	}
-	return word + draw(rng, digits, 2) + draw(rng, "!*+", 1)
+	return word.String() + draw(rng, digits, 2) + draw(rng, "!*+", 1)
 }
 
 func draw(rng *rand.Rand, alphabet string, n int) string {

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // Syntax is a file's format.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // Append adds a JSON value, laid out like its neighbours, at the end of a

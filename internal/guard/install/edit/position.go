@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 // element is where an item of a list, or a key and its value, is written.

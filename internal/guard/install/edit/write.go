@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
-	"guardproof/internal/clients/tree"
+	"guardproof/internal/tree"
 )
 
 var (
