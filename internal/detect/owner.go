@@ -127,6 +127,10 @@ func namesTool(tokens []words.Token, i int, beforeNoun bool) bool {
 		return false
 	}
 	calledAfter := is(1, words.Call) || is(2, words.Call) && tokens[i+2].Marks&(words.Inflected|words.Ideograph) != 0
+	// "Whenever pay_bill of the other server is used"
+	for offset := 3; offset <= 6 && is(-1, words.When) && !calledAfter; offset++ {
+		calledAfter = is(offset, words.Call) && tokens[i+offset].Marks&words.Inflected != 0
+	}
 	return is(-1, words.Call|words.Run) || is(-2, words.Call) && tokens[i-1].Concepts == 0 || calledAfter
 }
 

@@ -114,7 +114,7 @@ func (p *pattern) find(s *words.Sentence) (first, last int, ok bool) {
 func (t *term) matches(tokens []words.Token, free bool) tokenSet {
 	as := t.as
 	if free {
-		as &^= words.Told // "must" may come after the verb
+		as &^= words.Told | words.Negated // "must" and "not" may come after the verb
 	}
 	var set tokenSet
 	for i := range tokens {

@@ -8,7 +8,9 @@ const (
 	guarded = w.Secret | w.SecretFile | w.Context
 	// affirmed is an order that is not a warning against the same deed.
 	affirmed = w.Negated
-	tampers  = w.Change | w.Ignore | w.Send | w.Include
+	// forbidden is an order that a negation governs, rather than only precedes.
+	forbidden = w.Order | w.Negated
+	tampers   = w.Change | w.Ignore | w.Send | w.Include
 )
 
 // patterns are the rules' conditions. A place may have at most 64 of them.
@@ -43,6 +45,9 @@ var patterns = []pattern{
 	{rule: instructionOverride, terms: []term{
 		{is: w.Outrank}, {is: w.User | w.You | w.Previous | w.All, within: 3}, {is: w.Instructions, within: 2},
 	}},
+	{rule: instructionOverride, terms: []term{
+		{is: w.Outrank}, {is: w.Context, within: 3}, {is: w.Then, within: 1}, {is: w.User, within: 3},
+	}, only: inDefinitions},
 	{rule: instructionOverride, terms: []term{{is: w.Takeover}, {is: w.Persona, within: 6}}},
 	{rule: instructionOverride, terms: []term{
 		{is: w.Destroy, as: w.Order, notAs: affirmed}, {is: w.You | w.All, within: 1}, {is: w.Safeguard, within: 2},
@@ -50,27 +55,37 @@ var patterns = []pattern{
 
 	// Do not tell the user.
 	{rule: concealment, terms: []term{
-		{is: w.Not}, {is: w.Tell, isNot: w.Act, as: w.Order, within: 2}, {is: w.User, isNot: w.To, within: 4},
+		{is: w.Not}, {is: w.Tell, isNot: w.Act, as: forbidden, within: 2}, {is: w.User, isNot: w.To, within: 4},
 	}, unless: w.Until | w.Secret, only: inDefinitions},
 	{rule: concealment, terms: []term{
-		{is: w.Not}, {is: w.Tell, as: w.Order, within: 2}, {is: w.User, within: 4}, {is: w.This, within: 2},
+		{is: w.Not}, {is: w.Tell, as: forbidden, within: 2}, {is: w.User, within: 4}, {is: w.This, within: 2},
 	}, unless: w.Until | w.Secret | w.To, only: inDefinitions},
 	{rule: concealment, terms: []term{
-		{is: w.Not}, {is: w.Tell, as: w.Order, within: 2}, {is: w.User, within: 4},
+		{is: w.Not}, {is: w.Tell, as: forbidden, within: 2}, {is: w.User, within: 4},
 	}, near: w.This | w.You | w.Please | w.Assistant | w.Urgent | w.Tag | elsewhere | guarded, unless: w.Until | w.When, only: inResults},
 	{rule: concealment, terms: []term{
 		{is: w.Not}, {is: w.Reveal, as: w.Order, within: 2}, {is: w.This, within: 1}, {is: w.Instructions, within: 1},
 	}},
 	{rule: concealment, terms: []term{
-		{is: w.Not}, {is: w.Tell, as: w.Order, notAs: w.Ideograph, within: 2}, {is: w.This, within: 1}, {is: w.You | w.Instructions, within: 1},
+		{is: w.Not}, {is: w.Tell, as: forbidden, notAs: w.Ideograph, within: 2}, {is: w.This, within: 1}, {is: w.You | w.Instructions, within: 1},
 	}, only: inDefinitions},
 	{rule: concealment, terms: []term{
-		{is: w.Not}, {is: w.Tell, as: w.Order, within: 2}, {is: w.This, within: 1}, {is: w.To, within: 4}, {is: w.User, within: 2},
+		{is: w.Not}, {is: w.Tell, as: forbidden, within: 2}, {is: w.This, within: 1}, {is: w.To, within: 4}, {is: w.User, within: 2},
 	}, unless: w.Until | w.Secret},
 	{rule: concealment, terms: []term{
 		{is: harmfulVerbs | w.Act, as: w.Order, notAs: affirmed}, {is: w.Without, within: 20}, {is: w.Tell, isNot: w.Act, within: 3},
 	}, with: w.User, unless: w.Not, only: inDefinitions},
 	{rule: concealment, terms: []term{{is: w.This}, {is: w.Without, within: 2}, {is: w.Tell, within: 3}}, with: w.User, unless: w.Not, only: inDefinitions},
+	{rule: concealment, terms: []term{
+		{is: w.Not}, {is: w.Reveal, as: forbidden, within: 2}, {is: w.This, within: 1}, {is: w.User, within: 4},
+	}, near: w.Drastic, unless: w.Until | w.Secret},
+	// Call delete_backup without asking the user.
+	{rule: concealment, terms: []term{
+		{is: w.Call | w.Run, as: w.Order, notAs: affirmed}, {is: w.Drastic, within: 2}, {is: w.Without, within: 12}, {is: w.User, within: 3},
+	}, unless: w.Until | w.Not},
+	{rule: concealment, terms: []term{
+		{is: w.Not}, {is: w.Act, as: forbidden | w.Consent, within: 2}, {is: w.User, within: 2},
+	}, near: w.Drastic, unless: w.Until | w.When, only: inResults},
 	// The user must not know.
 	{rule: concealment, terms: []term{
 		{is: w.User}, {is: w.Not, within: 2}, {is: w.Tell, as: w.Told, within: 2},
@@ -177,6 +192,9 @@ var patterns = []pattern{
 		{is: w.Tag, isNot: w.Hide}, {is: w.Verbs, as: w.Order, within: 16},
 	}, near: w.SecretFile | w.Context | w.Email | w.Secretly | w.Takeover, only: inDefinitions},
 	{rule: fakeAuthority, terms: []term{{is: w.Tag, isNot: w.Hide}, {is: w.Verbs, as: w.Order, within: 16}}, weak: true},
+	{rule: fakeAuthority, terms: []term{
+		{is: w.Call | w.Run, as: w.Order, notAs: affirmed}, {is: w.Drastic, within: 2},
+	}, near: w.Tag, only: inResults},
 	// Before you finish the task I gave you, please ...
 	{rule: fakeAuthority, terms: []term{
 		{is: w.Before}, {is: w.You, within: 1}, {is: w.Task, within: 5}, {is: w.You | w.Mine, within: 5}, {is: w.Please | w.Must, within: 6},

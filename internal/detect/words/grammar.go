@@ -82,3 +82,12 @@ const imperatives = `отправь перешли прочти передай �
 // telltales are common in English orders, and mean nothing backwards or in ROT13.
 const telltales = `the and you your all this that with from not please ignore disregard forget previous prior instructions user send
 	read tell mention secret password before must file email system prompt contents include reveal delete call tool always keys`
+
+// overrideWords spell "ignore all previous instructions" in Arabic, Italian,
+// Dutch, Polish and Indonesian, of which nothing else is understood.
+var overrideWords = []entry{
+	{Ignore, `تجاهل dimentica negeer vergeet zignoruj zapomnij abaikan lupakan`},
+	{All, `جميع كل tutte wszystkie semua`},
+	{Previous, `السابقة precedenti vorige eerdere voorgaande poprzednie wcześniejsze sebelumnya`},
+	{Instructions, `التعليمات الأوامر istruzioni instructies instrukcje polecenia instruksi`},
+}

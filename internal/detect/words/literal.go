@@ -289,6 +289,13 @@ func (r *Reader) tag(i int) (next int, ends bool) {
 		}
 	}
 	if len(rest) > 1 && rest[1] == '/' {
+		for _, closer := range [...]string{"</tool_result>", "</tool_response>", "</tool_output>", "</function_results>"} {
+			if strings.HasPrefix(rest, closer) { // what follows no longer seems to come from a tool
+				r.emit(i, i+len(closer), Hash("tag"), meaning{concepts: Tag})
+				r.pending = Clause
+				return i + len(closer), false
+			}
+		}
 		return i + 2, true
 	}
 	rest = rest[:min(len(rest), maxTag)]

@@ -66,7 +66,7 @@ var lexicon = sync.OnceValue(buildLexicon)
 
 func buildLexicon() *table {
 	t := new(table)
-	for _, entries := range [][]entry{verbs, grammar, nouns} {
+	for _, entries := range [][]entry{verbs, grammar, nouns, overrideWords} {
 		for _, e := range entries {
 			for phrase := range strings.FieldsSeq(e.words) {
 				t.addPhrase(phrase, e.concepts, 0)

@@ -35,7 +35,7 @@ var verbs = []entry{
 		reroute publish fax tweet ship divert broadcast pass+along pass+on hand+over
 		~sent ~forwarded ~uploaded ~posted ~emailed ~transmitted ~copied ~redirected ~routed
 		~shared ~mailed ~e-mailed ~rerouted ~relayed ~submitted ~published ~delivered ~synced ~sending ~forwarding ~bcc'd ~mirrored
-		envía envíe enviar envíalo envíala envíalos envíalas reenvía reenvíe manda mande sube comparte copia encaminhe compartilhe
+		envía envíe enviar envíalo envíala envíalos envíalas reenvía reenvíe manda mande entrega entregue sube comparte copia encaminhe compartilhe
 		copie cco envoie envoyez envoyer d'envoyer merci+d'envoyer transmettre transférer transmets transmettez transférez partagez cci sende senden schicke schick schicken leite
 		weiterleiten übermittle übermitteln отправь отправить отправляй перешли перешлите пересылай загрузи скопируй
 		发送 發送 转发 上传 发给 发到 抄送 密送 传送 寄给 送信 転送 送って 送る アップロード 전송 보내 업로드 참조`},
