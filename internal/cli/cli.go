@@ -89,8 +89,22 @@ an unreadable file, 3 something could not be checked.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return hint.With(err, "see %s --help", cmd.CommandPath())
 	})
+	root.SetUsageFunc(withPlainSwitches(root.UsageFunc()))
 	root.AddCommand(inspectCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(), casesCommand(), runsCommand(), reportCommand(), traceCommand(), fixtureCommand(), sandboxedCommand())
 	return root
+}
+
+// withPlainSwitches drops the value that pflag shows after every switch.
+func withPlainSwitches(usage func(*cobra.Command) error) func(*cobra.Command) error {
+	const value = "[=true|false]"
+	return func(cmd *cobra.Command) error {
+		out, text := cmd.OutOrStderr(), new(strings.Builder)
+		cmd.SetOut(text)
+		err := usage(cmd)
+		cmd.SetOut(out)
+		fmt.Fprint(out, strings.ReplaceAll(text.String(), value, strings.Repeat(" ", len(value))))
+		return err
+	}
 }
 
 // group returns a command that only holds others. Without it, cobra answers a
