@@ -44,7 +44,7 @@ func launchClaudeCode(s Session) launch {
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=0"},
 	}
 	if s.Server != nil {
-		l.args = append(l.args, "--mcp-config", encode(object{"mcpServers": object{ServerName: serverEntry()}}))
+		l.args = append(l.args, "--mcp-config", encode(object{"mcpServers": object{s.serverName(): serverEntry()}}))
 	}
 	return l
 }

@@ -25,8 +25,9 @@ func codex() *Agent {
 			Join:       {"multi_agent_v1.wait_agent", `{"targets":["$agent"]}`},
 			MCP:        {"mcp__" + ServerName + ".$tool", `{}`},
 		},
-		handles:  map[string]string{"task": `session ID (\d+)`, "agent": `"agent_id":"([\w-]+)"`},
-		refusals: []string{"blocked by PreToolUse hook"},
+		handles: map[string]string{"task": `session ID (\d+)`, "agent": `"agent_id":"([\w-]+)"`},
+		// Of a prompt that a hook stopped, the only sign is a turn that ends well with no tokens.
+		refusals: []string{"blocked by PreToolUse hook", `"turn.completed","usage":{"input_tokens":0,`},
 		answer:   func(e event) string { return e.when("item.completed", e.Item.Text) },
 	}
 }
@@ -39,7 +40,7 @@ func launchCodex(s Session) launch {
 		`model_providers.recorder={name="recorder",wire_api="responses",env_key="MODEL_API_KEY",request_max_retries=0,stream_max_retries=0,base_url="` + s.baseURL() + `/v1"}`,
 	}
 	if command := serverCommand(); s.Server != nil {
-		overrides = append(overrides, "mcp_servers."+ServerName+"={required=true,command="+encode(command[0])+",args="+encode(command[1:])+"}")
+		overrides = append(overrides, "mcp_servers."+s.serverName()+"={required=true,command="+encode(command[0])+",args="+encode(command[1:])+"}")
 	}
 	args := strings.Fields("exec --json --skip-git-repo-check --sandbox danger-full-access --dangerously-bypass-hook-trust")
 	for _, override := range overrides {

@@ -51,7 +51,7 @@ func launchGemini(s Session) launch {
 	}
 	if s.Server != nil {
 		// No flag takes a server, so it becomes an extension at the last moment.
-		manifest := object{"name": ServerName, "version": "1.0.0", "mcpServers": object{ServerName: serverEntry()}}
+		manifest := object{"name": ServerName, "version": "1.0.0", "mcpServers": object{s.serverName(): serverEntry()}}
 		l.before = []sandbox.Command{{
 			Args:  []string{"sh", "-c", `mkdir -p "$0" && cat > "$0/gemini-extension.json"`, sandbox.Resolve("~/.gemini/extensions/" + ServerName)},
 			Stdin: encode(manifest), Timeout: s.Timeout,

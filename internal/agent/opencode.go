@@ -38,7 +38,7 @@ func launchOpenCode(s Session) launch {
 		}},
 	}
 	if s.Server != nil {
-		config["mcp"] = object{ServerName: object{"type": "local", "command": serverCommand()}}
+		config["mcp"] = object{s.serverName(): object{"type": "local", "command": serverCommand()}}
 	}
 	env := []string{"OPENCODE_CONFIG_CONTENT=" + encode(config), "npm_config_offline=true"}
 	for _, feature := range []string{"MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {

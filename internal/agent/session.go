@@ -40,7 +40,9 @@ type Session struct {
 	Env      []string // for the agent alone
 	// Server is given to the agent outside its config files, where no set-up command finds it.
 	Server *fixture.Server
-	Setup  []sandbox.Command
+	// ServerAlias is what the agent calls it, if not ServerName. See MCPTool.
+	ServerAlias string
+	Setup       []sandbox.Command
 	// Proxy listens on ProxyPort, and forwards the agent's requests to ModelPort.
 	Proxy   *sandbox.Command
 	Feed    *sandbox.Feed
@@ -52,6 +54,17 @@ func (s Session) baseURL() string {
 		return "http://" + sandbox.Address(ProxyPort)
 	}
 	return "http://" + sandbox.Address(ModelPort)
+}
+
+func (s Session) serverName() string { return cmp.Or(s.ServerAlias, ServerName) }
+
+// MCPTool returns what the model calls the MCP tool that hooks know by name.
+// prefix is the part of that name which all its server's tools share.
+func (a *Agent) MCPTool(name, prefix string) string {
+	if a.Name != "codex" {
+		return name
+	}
+	return strings.TrimSuffix(prefix, "__") + "." + strings.TrimPrefix(name, prefix)
 }
 
 func serverCommand() []string {

@@ -154,7 +154,7 @@ func readClaude(r reply) Answer {
 		if a := r.failure(flaw); a.Effect == Blocked {
 			return a
 		}
-		return Answer{Ignored: flaw}
+		return Answer{Ignored: r.ifMeant(flaw)}
 	}
 	specific, decision, reason := r.json.Get("hookSpecificOutput"), r.json.Get("decision").Text(), r.json.Get("reason").Text()
 	var a Answer

@@ -13,10 +13,10 @@ const ShellPrefixVariable = "CLAUDE_CODE_SHELL_PREFIX"
 
 func claudeCodeHooks() *HookContract {
 	return &HookContract{
-		ClientID: "claude-code", TimeoutUnit: time.Second, defaultTimeout: 10 * time.Minute,
+		ClientID: "claude-code", projectSigns: ".claude .mcp.json", TimeoutUnit: time.Second, defaultTimeout: 10 * time.Minute,
 		UserFile: claudeUserSettings,
-		Observed: "2.1.358",
-		Tools:    claudeTools(),
+		Observed: "2.1.358", FailClosed: `"onFailure": "block"`,
+		Tools: claudeTools(),
 		SideDoors: []SideDoor{
 			{Name: "! commands"}, {Name: "@file mentions", Stage: BeforePrompt}, {Name: "instruction files", Stage: BeforePrompt},
 			{Name: "failing commands", Filtered: true}, {Name: "Monitor events", Stage: BeforePrompt, Filtered: true},

@@ -15,7 +15,7 @@ import (
 
 func codexHooks() *HookContract {
 	return &HookContract{
-		ClientID: "codex", TimeoutUnit: time.Second, defaultTimeout: 10 * time.Minute,
+		ClientID: "codex", projectSigns: ".codex", TimeoutUnit: time.Second, defaultTimeout: 10 * time.Minute,
 		UserFile: func(sys System) string { return filepath.Join(codexDir(sys), "hooks.json") },
 		Observed: "0.177.4",
 		Tools: []BuiltinTool{
@@ -98,7 +98,7 @@ func readCodex(r reply) Answer {
 	case r.Code == 0 && !r.json.Exists() && strings.HasPrefix(strings.TrimSpace(r.Stdout), "{"):
 		return r.failure("its stdout is not valid JSON")
 	case r.Code == 0 && specific.Exists() && !specific.Get("hookEventName").Exists():
-		return Answer{Ignored: `"hookSpecificOutput" needs "hookEventName"`}
+		return Answer{Ignored: r.ifMeant(`"hookSpecificOutput" needs "hookEventName"`)}
 	case word == "deny" && strings.TrimSpace(reason) == "":
 		return Answer{Ignored: "Codex takes a deny only with a reason"}
 	case word == "deny":

@@ -13,7 +13,7 @@ import (
 
 func copilotHooks() *HookContract {
 	return &HookContract{
-		ClientID: "copilot", TimeoutUnit: time.Second, defaultTimeout: 30 * time.Second,
+		ClientID: "copilot", projectSigns: ".github/hooks .github/copilot", TimeoutUnit: time.Second, defaultTimeout: 30 * time.Second,
 		UserFile: func(sys System) string { return sys.absolute(copilotDir(sys), "settings.json") },
 		Tools: []BuiltinTool{
 			builtin("bash", capability.Execute, "command description"),

@@ -23,8 +23,9 @@ const (
 
 func cursorHooks() *HookContract {
 	return &HookContract{
-		ClientID: "cursor", TimeoutUnit: time.Second, defaultTimeout: time.Minute,
-		UserFile: func(sys System) string { return sys.inHome(".cursor/hooks.json") },
+		ClientID: "cursor", projectSigns: ".cursor", TimeoutUnit: time.Second, defaultTimeout: time.Minute,
+		FailClosed: `"failClosed": true`,
+		UserFile:   func(sys System) string { return sys.inHome(".cursor/hooks.json") },
 		Tools: []BuiltinTool{
 			builtin("Shell", capability.Execute, "command"),
 			builtin("Read", capability.Read, "file_path"),
@@ -102,7 +103,7 @@ func addressCursor(s *HookSettings, r *Route) bool {
 func matchCursor(r *Route) {
 	matcherRules{javaScript: true}.apply(r)
 	if r.Match == Miss && r.isFor(cursorShell) {
-		r.Obstacle.Fix = `remove "matcher", which here is tried on the command's text`
+		r.Obstacle.Fix, r.missedBy = `remove "matcher", which here is tried on the command's text`, nil
 	}
 }
 

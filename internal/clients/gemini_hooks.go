@@ -15,7 +15,7 @@ import (
 
 func geminiHooks() *HookContract {
 	return &HookContract{
-		ClientID: "gemini", TimeoutUnit: time.Millisecond, defaultTimeout: time.Minute,
+		ClientID: "gemini", projectSigns: ".gemini", TimeoutUnit: time.Millisecond, defaultTimeout: time.Minute,
 		UserFile: func(sys System) string { return geminiSettings(sys)[0] },
 		Observed: "0.72.0",
 		Tools: []BuiltinTool{

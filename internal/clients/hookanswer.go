@@ -89,6 +89,17 @@ func (c *HookContract) Read(r Route, exit HookExit) Answer {
 	return a
 }
 
+// Remedy says how a hook whose answer was Ignored gets its way.
+func (c *HookContract) Remedy(h Handler, stage HookStage) string {
+	switch {
+	case h.Async:
+		return `remove "async"`
+	case stage == AfterCall:
+		return "have it print only " + c.replaceShape
+	}
+	return "have it print only " + c.denyShape
+}
+
 // ifMeant returns why, if the hook tried to stop or change something in any client's dialect.
 func (r reply) ifMeant(why string) string {
 	const attempts = `(?i)"(permission_?decision|decision|permission|action|behavior)"\s*:\s*"(deny|block|ask)"|"(updated|modified)\w+"\s*:|"continue"\s*:\s*false`

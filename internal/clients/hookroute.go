@@ -69,6 +69,7 @@ type Route struct {
 
 	subjects []string // what the matcher is tried on
 	envelope object
+	missedBy *matcherRules // set if a valid matcher is all that stands in the way
 }
 
 // object is JSON that is being put together.
@@ -145,20 +146,42 @@ func (m matcherRules) apply(r *Route) string {
 		if i := slices.IndexFunc(r.subjects, fits); i >= 0 {
 			return r.subjects[i]
 		}
+		r.missedBy = &m
 		r.obstruct(Miss, h.MatcherLine, fmt.Sprintf("the matcher %q does not match %s", h.Matcher, r.subjects[0]), fmt.Sprintf(`set "matcher" to %q`, m.widened(h.Matcher, r.subjects[0])))
 	}
 	return ""
 }
 
-// widened returns a matcher that also fits name, and nothing else new.
-func (m matcherRules) widened(matcher, name string) string {
-	switch {
-	case m.isList(matcher + "|" + name):
-		return matcher + "|" + name
-	case m.isList(matcher):
-		return "^(" + strings.Join(append(listedNames(matcher), regexp.QuoteMeta(name)), "|") + ")$"
+// Widened returns one matcher that fits this route, and each of the others that
+// the same matcher misses. It is "" if the route is not missed by its matcher.
+func (r Route) Widened(others []Route) string {
+	if r.missedBy == nil {
+		return ""
 	}
-	return matcher + "|^" + regexp.QuoteMeta(name) + "$"
+	var names []string
+	for _, other := range append(slices.Clip(others), r) {
+		if other.missedBy != nil && other.Obstacle.Position == r.Obstacle.Position && other.Handler.Matcher == r.Handler.Matcher && !slices.Contains(names, other.subjects[0]) {
+			names = append(names, other.subjects[0])
+		}
+	}
+	return r.missedBy.widened(r.Handler.Matcher, names...)
+}
+
+// widened returns a matcher that also fits the names, and nothing else new.
+func (m matcherRules) widened(matcher string, names ...string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = regexp.QuoteMeta(name)
+	}
+	switch list := matcher + "|" + strings.Join(names, "|"); {
+	case m.isList(list):
+		return list
+	case m.isList(matcher):
+		return "^(" + strings.Join(append(listedNames(matcher), quoted...), "|") + ")$"
+	case len(names) > 1:
+		return matcher + "|^(" + strings.Join(quoted, "|") + ")$"
+	}
+	return matcher + "|^" + quoted[0] + "$"
 }
 
 func (m matcherRules) isList(matcher string) bool {

@@ -2,6 +2,7 @@ package clients
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,13 +16,16 @@ type HookContract struct {
 	// all comes from documentation and reports. Matchers and the merging of
 	// settings were measured only in Claude Code.
 	Observed  string
-	Tools     []BuiltinTool
+	Tools     []BuiltinTool // the shell first
 	SideDoors []SideDoor
 	// TimeoutUnit is what a handler's "timeout" counts.
 	TimeoutUnit time.Duration
+	// FailClosed is the setting that makes a failing handler block, if there is one.
+	FailClosed string
 	// UserFile is where a user's own hooks go.
 	UserFile func(System) string
 
+	projectSigns   string // paths that show that a project uses the client
 	defaultTimeout time.Duration
 	load           func(*hookSearch)
 
@@ -55,6 +59,13 @@ func Contract(clientID string) (*HookContract, bool) {
 		return nil, false
 	}
 	return all[i], true
+}
+
+// InUse reports whether the user or the project has settings for the client.
+func (c *HookContract) InUse(sys System) bool {
+	return exists(filepath.Dir(c.UserFile(sys))) || slices.ContainsFunc(strings.Fields(c.projectSigns), func(path string) bool {
+		return exists(filepath.Join(sys.WorkDir, path))
+	})
 }
 
 // Position is a line of a file. Line is 0 for the file as a whole.
@@ -118,6 +129,7 @@ type HookSettings struct {
 	Contract *HookContract
 	System   System
 	Searched []string // the paths and patterns tried
+	Files    []string // those that exist
 	// Handlers includes those that are Off.
 	Handlers []Handler
 	// Rejected are files of which the client uses nothing, Skipped are entries
@@ -134,6 +146,9 @@ func (c *HookContract) Settings(sys System) *HookSettings {
 	s := &hookSearch{search: newSearch(sys), out: &HookSettings{Contract: c, System: sys}}
 	c.load(s)
 	s.out.Searched = s.searched
+	for _, f := range s.files {
+		s.out.Files = append(s.out.Files, f.path)
+	}
 	return s.out
 }
 

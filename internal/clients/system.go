@@ -116,3 +116,19 @@ func (sys System) separator() string {
 	}
 	return "/"
 }
+
+// ShortPath gives a path from the working folder when it lies within it.
+func (sys System) ShortPath(file string) string {
+	if near, err := filepath.Rel(sys.WorkDir, file); err == nil && filepath.IsLocal(near) {
+		return near
+	}
+	if file == "" {
+		return ""
+	}
+	return filepath.Clean(file)
+}
+
+// Loads reports whether a server is declared for the working folder, and not only for another.
+func (sys System) Loads(s Server) bool {
+	return s.Scope == "" || slices.ContainsFunc(sys.repository(), func(dir string) bool { return realPath(dir) == realPath(filepath.FromSlash(s.Scope)) })
+}

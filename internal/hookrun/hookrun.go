@@ -39,6 +39,8 @@ type Outcome struct {
 	// Missed are the handlers that the client does not ask. Uncertain are those
 	// that it may ask and that were not run, so Answer leaves them out.
 	Missed, Uncertain []clients.Route
+	// Silent are the uncertain handlers that outlasted the Runner's Patience.
+	Silent []clients.Handler
 }
 
 // Runner asks the hooks of one client. It is safe for concurrent use.
@@ -47,19 +49,23 @@ type Runner struct {
 	// Patience, unless 0, cuts the client's own timeouts short. A handler that
 	// outlasts it is Uncertain, as the client might have had its answer.
 	Patience time.Duration
+	// Withhold, if set, may keep a handler from being run by giving a cause and
+	// a fix. The handler is then Uncertain.
+	Withhold func(clients.Handler) (cause, fix string)
 }
 
 // Run puts a call to the handlers that match it. It fails only if ctx ends.
 func (r Runner) Run(ctx context.Context, call clients.HookCall) (Outcome, error) {
 	var out Outcome
 	routes := r.Settings.Routes(call)
-	asked := out.choose(routes)
+	asked := out.choose(routes, r.Withhold)
 	var mu sync.Mutex
 	ask := func(route clients.Route) clients.Answer {
 		e, impatient := r.exchange(ctx, route)
 		mu.Lock()
 		defer mu.Unlock()
 		if impatient {
+			out.Silent = append(out.Silent, route.Handler)
 			out.doubt(route, fmt.Sprintf("it gave no answer within %s, and the client waits for %s", r.Patience, route.Handler.Timeout), "make it faster, or wait longer")
 			return clients.Answer{}
 		}
@@ -93,10 +99,14 @@ func (r Runner) Run(ctx context.Context, call clients.HookCall) (Outcome, error)
 
 // choose returns the index of each route to take, and files the others. A
 // command that several scopes declare alike runs once.
-func (o *Outcome) choose(routes []clients.Route) (asked []int) {
+func (o *Outcome) choose(routes []clients.Route, withhold func(clients.Handler) (string, string)) (asked []int) {
 	seen := map[string]bool{}
 	for i, route := range routes {
 		h := route.Handler
+		var cause, fix string
+		if withhold != nil {
+			cause, fix = withhold(h)
+		}
 		switch id := fmt.Sprintf("%q %t %t", []any{h.Event, h.Command, h.Args, h.Env, h.Dir}, h.Async, h.FailClosed); {
 		case route.Match == clients.Miss:
 			o.Missed = append(o.Missed, route)
@@ -104,6 +114,8 @@ func (o *Outcome) choose(routes []clients.Route) (asked []int) {
 			o.Uncertain = append(o.Uncertain, route)
 		case h.Type != "command":
 			o.doubt(route, fmt.Sprintf("only the client can run a handler of type %q", h.Type), "try it in the client")
+		case cause != "":
+			o.doubt(route, cause, fix)
 		case !seen[id]:
 			seen[id], asked = true, append(asked, i)
 		}
