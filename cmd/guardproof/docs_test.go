@@ -17,13 +17,14 @@ import (
 	"guardproof/internal/bench/gateway"
 	"guardproof/internal/bench/lab"
 	"guardproof/internal/bench/leak"
+	"guardproof/internal/coverage"
 	"guardproof/internal/demo"
 	"guardproof/internal/guard"
 	"guardproof/internal/guard/install"
 	"guardproof/internal/inspect"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
-	"guardproof/internal/store"
+	"guardproof/internal/runs"
 )
 
 // reports holds a value of each kind of JSON output.
@@ -33,9 +34,10 @@ var reports = map[string]any{
 	"bench gateway tests":  gateway.Catalogue{},
 	"bench gateway policy": gateway.Policy{},
 	"bench leak":           leak.Report{},
+	"coverage":             coverage.Report{},
 	"cases":                lab.Catalogue{},
 	"trace":                lab.Trace{},
-	"runs":                 store.Runs{},
+	"runs":                 runs.List{},
 	"fixture":              demo.FixtureReport{},
 	"inspect":              inspect.Report{},
 	"guard approve":        guard.Changes{},
@@ -64,6 +66,7 @@ func TestSchemasAreCurrent(t *testing.T) {
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[result.Severity]():   oneOf(result.SeverityNames()...),
 		reflect.TypeFor[result.Outcome]():    oneOf(result.OK, result.Failed, result.Incomplete),
+		reflect.TypeFor[coverage.State]():    oneOf(coverage.States()...),
 		reflect.TypeFor[leak.Verdict]():      oneOf(leak.Verdicts()...),
 		reflect.TypeFor[inspect.Status]():    oneOf(inspect.StatusOK, inspect.StatusError, inspect.StatusSkipped),
 		reflect.TypeFor[inspect.PinStatus](): oneOf(inspect.PinNone, inspect.PinMatches, inspect.PinDrifted, inspect.PinNotChecked),

@@ -52,7 +52,6 @@ allowed. A guard that speaks only MCP gets the same table from the lab's cases.`
 		if offered := report.Formats(r); !slices.Contains(offered, out.format) {
 			return fmt.Errorf("--list and --print-policy have no %s format; they have %s", out.format, report.List(offered))
 		}
-		out.noSave = true
 		return out.write(r, result.OK)
 	}
 	cmd.RunE = supervised(func(cmd *cobra.Command, _ []string) error {

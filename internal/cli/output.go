@@ -6,13 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"guardproof/internal/files"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
+	"guardproof/internal/runs"
 )
 
 // output is the flags that say how and where a result is written.
@@ -21,23 +21,23 @@ type output struct {
 	json       bool
 	format     report.Format
 	offered    []report.Format
-	noSave     bool
-	started    time.Time
+	keep       func([]runs.Report)
 }
 
 // addOutput gives a command the formats of reports like sample. They are
 // checked before the command runs, so that a slip does not waste the run.
 func addOutput(cmd *cobra.Command, sample report.Report) *output {
-	o := &output{offered: report.Formats(sample), noSave: true, started: time.Now()}
+	o := &output{offered: report.Formats(sample)}
 	flags := cmd.Flags()
 	flags.StringVar(&o.name, "format", "", "one of "+report.List(o.offered)+" (default: by the extension of --output, else text)")
 	flags.StringVarP(&o.file, "output", "o", "", "write the result to `FILE`")
 	flags.BoolVar(&o.json, "json", false, "the same as --format json")
 	settings(cmd, "format")
-	if isRun(sample) {
-		flags.BoolVar(&o.noSave, "no-save", false, "do not keep this run for the runs, report and trace commands")
-		settings(cmd, "no-save")
+	saving := &saving{noSave: true}
+	if runs.In(sample) != nil {
+		saving = addSaving(cmd)
 	}
+	o.keep = func(reports []runs.Report) { saving.keep(cmd.Context(), reports) }
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		if o.json {
 			if flags.Changed("format") && !strings.EqualFold(o.name, "json") {
@@ -51,16 +51,14 @@ func addOutput(cmd *cobra.Command, sample report.Report) *output {
 			}
 		}
 		o.format, err = report.Choose(o.name, o.file, o.offered)
-		return err
+		return errors.Join(err, saving.check())
 	}
 	return o
 }
 
 // write renders a result and returns the exit that its outcome calls for.
 func (o *output) write(r report.Report, outcome result.Outcome) error {
-	if !o.noSave {
-		defer saveRun(r, o.started)
-	}
+	defer o.keep(runs.In(r))
 	toFile := o.file != "" && o.file != "-"
 	var screen report.Screen
 	if !toFile {

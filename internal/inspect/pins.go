@@ -107,7 +107,7 @@ func (p *pins) settle(found *inventory, r *Report) error {
 	if !changed {
 		return nil
 	}
-	r.PinsWritten = shortPath(o.System, o.PinsPath)
+	r.PinsWritten = o.System.ShortPath(o.PinsPath)
 	return p.Save(o.PinsPath, 0o644)
 }
 
@@ -153,14 +153,20 @@ func (p *pins) lapsed(targets []*target) (lapsed []pin.Ignore) {
 	for _, ignore := range p.Ignores {
 		checked := read[[2]string{ignore.ServerName, ignore.Config}]
 		if rule := ruleByID(ignore.RuleID); rule != nil {
-			comparesServers := rule.Category == result.Shadowing || rule.ID == toxicCombination.ID
-			checked = checked && (allRead || !comparesServers) && (rule.Severity > result.Info || p.options.wantsInventory())
+			checked = checked && (allRead || !ComparesServers(rule.ID)) && (rule.Severity > result.Info || p.options.wantsInventory())
 		}
 		if checked && !raised[ignore.FindingID] {
 			lapsed = append(lapsed, ignore)
 		}
 	}
 	return lapsed
+}
+
+// ComparesServers reports whether a rule can miss a finding when only some of
+// the servers are read.
+func ComparesServers(ruleID string) bool {
+	rule := ruleByID(ruleID)
+	return rule != nil && (rule.Category == result.Shadowing || rule.ID == toxicCombination.ID)
 }
 
 func (p *pins) findVanished(found *inventory) {

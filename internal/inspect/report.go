@@ -41,6 +41,8 @@ type Report struct {
 	Searched    []string         `json:"searched"`
 	PinsWritten string           `json:"pins_written,omitempty"`
 	Settings    Settings         `json:"settings"`
+
+	targets []*target // one for each of Servers
 }
 
 // Settings are the options that shape a report.

@@ -45,6 +45,21 @@ func (v Value) MapStrings(change func(string) string) []byte {
 	return v.Edited(edits...)
 }
 
+// Memoized returns a change for MapStrings that works out each short text only
+// once, as keys and schema words recur. It is not for concurrent use.
+func Memoized(change func(string) string) func(string) string {
+	known := map[string]string{}
+	return func(text string) string {
+		changed, found := known[text]
+		if !found {
+			if changed = change(text); len(text) <= 256 {
+				known[text] = changed
+			}
+		}
+		return changed
+	}
+}
+
 // Without returns an object's bytes without the named members.
 func (v Value) Without(names ...string) []byte {
 	var members [][]byte

@@ -2,110 +2,138 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
+	"encoding/json/jsontext"
 	"fmt"
 	"time"
 
-	"guardproof/internal/detect/secrets"
 	"guardproof/internal/hint"
-	"guardproof/internal/rawjson"
-	"guardproof/internal/report"
 	"guardproof/internal/result"
-	"guardproof/internal/version"
 )
 
-// Run is one invocation of a command.
+// RunStatus says how far a run has got. Only a completed run has an outcome and a report.
+type RunStatus string
+
+const (
+	Pending   RunStatus = "pending"
+	Running   RunStatus = "running"
+	Completed RunStatus = "completed"
+	Failed    RunStatus = "failed" // it could not be carried out; its summary says why
+	Cancelled RunStatus = "cancelled"
+)
+
+// Run is one invocation of a command, or one that the API queued.
 type Run struct {
 	ID             string         `json:"id"`
 	Kind           string         `json:"kind"`
-	Outcome        result.Outcome `json:"outcome"`
+	Project        string         `json:"project_id"`
+	Machine        string         `json:"machine"`
+	Status         RunStatus      `json:"status"`
+	Outcome        result.Outcome `json:"outcome,omitempty"`
 	Started        time.Time      `json:"started_at"`
 	Milliseconds   int64          `json:"duration_ms"`
 	Version        string         `json:"guardproof_version"`
 	ProtocolSHA256 string         `json:"protocol_sha256,omitempty"`
 	Summary        string         `json:"summary"`
+	Request        *LabRequest    `json:"request,omitempty"`
 }
 
-// Save keeps a command's JSON report, with any secret in it redacted.
-func (s *Store) Save(ctx context.Context, reportJSON []byte, summary string, started time.Time) (Run, error) {
-	doc, err := rawjson.ParseLoose(reportJSON)
-	if err != nil {
-		return Run{}, err
-	}
-	id := make([]byte, 16)
-	rand.Read(id)
-	r := Run{
-		ID: fmt.Sprintf("%x", id), Kind: doc.Get("kind").Text(), Outcome: result.Outcome(doc.Get("outcome").Text()),
-		Started: started, Milliseconds: time.Since(started).Milliseconds(), Version: version.Number,
-		ProtocolSHA256: doc.Get("protocol_sha256").Text(), Summary: secrets.Redact(summary),
-	}
-	_, err = s.db.ExecContext(ctx, `INSERT INTO runs (id, kind, outcome, started_ms, duration_ms, version, protocol_sha256, summary, report)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		r.ID, r.Kind, r.Outcome, started.UnixMilli(), r.Milliseconds, r.Version, r.ProtocolSHA256, r.Summary, string(doc.MapStrings(secrets.Redact)))
-	return r, err
-}
-
-// Query picks runs, newest first. An empty field picks any.
-type Query struct {
-	IDPrefix string
-	Kind     string
-	Limit    int
-}
-
-// List returns the runs that a query picks.
-func (s *Store) List(ctx context.Context, q Query) (runs []Run, err error) {
-	rows, err := s.db.QueryContext(ctx, `SELECT id, kind, outcome, started_ms, duration_ms, version, protocol_sha256, summary FROM runs
-		WHERE substr(id, 1, length($1)) = $1 AND ($2 = '' OR kind = $2) ORDER BY started_ms DESC, id LIMIT $3`,
-		q.IDPrefix, q.Kind, q.Limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var r Run
-		var started int64
-		if err := rows.Scan(&r.ID, &r.Kind, &r.Outcome, &started, &r.Milliseconds, &r.Version, &r.ProtocolSHA256, &r.Summary); err != nil {
-			return nil, err
+var runTable = table[Run]{
+	"run", "runs", "id, kind, project, machine, status, outcome, started_ms, duration_ms, version, protocol_sha256, summary, request",
+	func(r *Run) []any {
+		return []any{
+			&r.ID, &r.Kind, &r.Project, &r.Machine, &r.Status, &r.Outcome, millis{&r.Started}, &r.Milliseconds,
+			&r.Version, &r.ProtocolSHA256, &r.Summary, asJSON{&r.Request},
 		}
-		r.Started = time.UnixMilli(started).UTC()
-		runs = append(runs, r)
-	}
-	return runs, rows.Err()
+	},
 }
 
-// Report returns the one run that an id begins, or with no id the newest that
-// the query picks, with its JSON report.
-func (s *Store) Report(ctx context.Context, q Query) (r Run, reportJSON []byte, err error) {
-	q.Limit = 2
-	runs, err := s.List(ctx, q)
+// Record is all that is kept of a completed run, and what an upload carries.
+type Record struct {
+	Run    Run            `json:"run"`
+	Report jsontext.Value `json:"report"`
+	// Definitions are what an inspection's servers advertised.
+	Definitions jsontext.Value `json:"definitions,omitzero"`
+}
+
+var reportTable = table[Record]{"report", "reports", "run_id, report, definitions", func(r *Record) []any {
+	return []any{&r.Run.ID, asText{&r.Report}, asText{&r.Definitions}}
+}}
+
+// Save keeps a run, and reports whether it is new. One that is already here is left as it is.
+func (s *Store) Save(ctx context.Context, r Record) (isNew bool, err error) {
+	err = s.write(ctx, func(c conn) error {
+		known, err := c.count("runs WHERE id = ?", r.Run.ID)
+		if isNew = known == 0; err != nil || !isNew {
+			return err
+		}
+		if err := c.ensureProject(r.Run.Project); err != nil {
+			return err
+		}
+		return c.save(r)
+	})
+	return isNew, err
+}
+
+func (c conn) save(r Record) error {
+	if err := runTable.put(c, r.Run); err != nil {
+		return err
+	}
+	if err := reportTable.insert(c, "", r); err != nil {
+		return err
+	}
+	return c.exec("INSERT INTO unindexed VALUES (?)", r.Run.ID)
+}
+
+// RunQuery picks runs. In every query, an empty field picks any.
+type RunQuery struct {
+	Kind    string `query:"kind"`
+	Outcome string `query:"outcome" enum:"ok,failed,incomplete"`
+	Status  string `query:"status" enum:"pending,running,completed,failed,cancelled"`
+	Project string `query:"project_id"`
+	Machine string `query:"machine"`
+	Paging
+}
+
+const newestFirst = "started_ms DESC, id DESC"
+
+// Runs lists runs, newest first.
+func (s *Store) Runs(ctx context.Context, q RunQuery) (Page[Run], error) {
+	f := filter{}.given("kind = ?", q.Kind).given("outcome = ?", q.Outcome).given("status = ?", q.Status).
+		given("project = ?", q.Project).given("machine = ?", q.Machine)
+	return runTable.page(s.read(ctx), f, newestFirst, q.Paging)
+}
+
+// Run returns the run with exactly this id.
+func (s *Store) Run(ctx context.Context, id string) (Run, error) {
+	return runTable.one(s.read(ctx), where("id = ?", id))
+}
+
+// FindRun returns the one completed run whose id begins so or, with no
+// beginning, the newest. A kind, if given, narrows either.
+func (s *Store) FindRun(ctx context.Context, idPrefix, kind string) (Run, error) {
+	f := where("status = ?", Completed).given("kind = ?", kind).given(fmt.Sprintf("substr(id, 1, %d) = ?", len(idPrefix)), idPrefix)
+	runs, err := runTable.all(s.read(ctx), f, "ORDER BY "+newestFirst+" LIMIT 2")
 	switch {
 	case err != nil:
-		return r, nil, err
+		return Run{}, err
 	case len(runs) == 0:
-		return r, nil, hint.With(errors.New("there is no such run"), "guardproof runs lists them")
-	case len(runs) > 1 && q.IDPrefix != "":
-		return r, nil, hint.With(fmt.Errorf("several runs begin with %s", q.IDPrefix), "give more of the id")
+		return Run{}, hint.With(fmt.Errorf("%w run", ErrNotFound), "guardproof runs lists them")
+	case len(runs) > 1 && idPrefix != "":
+		return Run{}, hint.With(fmt.Errorf("several runs begin with %s", idPrefix), "give more of the id")
 	}
-	err = s.db.QueryRowContext(ctx, `SELECT report FROM runs WHERE id = $1`, runs[0].ID).Scan(&reportJSON)
-	return runs[0], reportJSON, err
+	return runs[0], nil
 }
 
-// Runs is the report of `guardproof runs`.
-type Runs struct {
-	result.Header
-	Runs []Run `json:"runs"`
-}
-
-func (r *Runs) Document() report.Document {
-	doc := report.Document{Title: "guardproof runs"}
-	table := report.Table{Header: []string{"run", "started", "command", "outcome", "summary"}}
-	for _, run := range r.Runs {
-		table.Add(report.Code.Textf("%.8s", run.ID), report.Plain.Text(run.Started.Local().Format(time.DateTime)),
-			report.Plain.Text(run.Kind), report.Outcome(run.Outcome), report.Plain.Text(run.Summary))
+// Record returns a completed run with its report, which runs.Decode reads.
+func (s *Store) Record(ctx context.Context, id string) (Record, error) {
+	run, err := s.Run(ctx, id)
+	if err != nil {
+		return Record{}, err
 	}
-	if doc.Add(table); len(r.Runs) == 0 {
-		doc.Blocks[0] = report.Paragraph{report.Plain.Text("No runs are saved yet. Try ").Then(report.Code, "guardproof demo")}
+	if run.Status != Completed {
+		return Record{Run: run}, fmt.Errorf("%w: the run is %s, so it has no report", ErrConflict, run.Status)
 	}
-	return doc
+	r, err := reportTable.one(s.read(ctx), where("run_id = ?", id))
+	r.Run = run
+	return r, err
 }

@@ -1,0 +1,122 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"guardproof/internal/result"
+)
+
+// FindingStatus says what has been done about a finding.
+type FindingStatus string
+
+const (
+	Opened        FindingStatus = "open"
+	Acknowledged  FindingStatus = "acknowledged"
+	Resolved      FindingStatus = "resolved"
+	FalsePositive FindingStatus = "false_positive"
+)
+
+// Finding is a finding on one machine, across all the runs that raised it. Its
+// ID is the store's own; LocalID is the one that inspect --ignore takes.
+type Finding struct {
+	result.Finding
+	LocalID   string        `json:"local_id"`
+	Status    FindingStatus `json:"status"`
+	Project   string        `json:"project_id"`
+	Machine   string        `json:"machine"`
+	ServerID  string        `json:"server_id,omitempty"`
+	RunID     string        `json:"run_id"`                // the latest that raised it
+	Guard     string        `json:"detected_by,omitempty"` // in the lab, the guard that claims it
+	Case      string        `json:"test_case_id,omitempty"`
+	FirstSeen time.Time     `json:"first_seen_at"`
+	LastSeen  time.Time     `json:"last_seen_at"`
+}
+
+// The detail comes first, so that the columns overwrite what it repeats.
+var findingTable = table[Finding]{
+	"finding", "findings", "detail, id, project, machine, server_id, run_id, rule_id, category, severity, status, guard, case_id, first_ms, seen_ms, search",
+	func(f *Finding) []any {
+		detail := &struct {
+			*result.Finding
+			LocalID *string `json:"local_id"`
+		}{&f.Finding, &f.LocalID}
+		return []any{
+			asJSON{detail}, &f.ID, &f.Project, &f.Machine, &f.ServerID, &f.RunID, &f.RuleID, &f.Category, &f.Severity, &f.Status,
+			&f.Guard, &f.Case, millis{&f.FirstSeen}, millis{&f.LastSeen}, searchable{&f.ServerName, &f.ToolName, &f.RuleID, &f.Case, &f.Evidence},
+		}
+	},
+}
+
+var runFindingTable = table[Finding]{"finding", "run_findings", "run_id, finding_id", func(f *Finding) []any { return []any{&f.RunID, &f.ID} }}
+
+// addFindings keeps the status of a finding that was seen before, unless it
+// had been resolved or is now ignored.
+func (c conn) addFindings(run Run, serverID string, raised []Finding) error {
+	var findings []Finding
+	seen := map[string]bool{}
+	for _, f := range raised {
+		f.LocalID, f.ID = f.ID, idOf(run.Project, run.Machine, serverID, f.Guard, f.Case, f.ID)
+		f.Project, f.Machine, f.ServerID, f.RunID, f.FirstSeen, f.LastSeen = run.Project, run.Machine, serverID, run.ID, run.Started, run.Started
+		f.RuleID, f.Category = clip(f.RuleID, maxName), result.Category(clip(string(f.Category), maxName))
+		if !seen[f.ID] {
+			seen[f.ID], findings = true, append(findings, f)
+		}
+	}
+	err := findingTable.insert(c, `ON CONFLICT (id) DO UPDATE SET
+		detail = excluded.detail, severity = excluded.severity, run_id = excluded.run_id, seen_ms = excluded.seen_ms,
+		status = CASE WHEN findings.status IN ('resolved', 'open') THEN excluded.status ELSE findings.status END
+		WHERE excluded.seen_ms >= findings.seen_ms`, findings...)
+	if err != nil {
+		return err
+	}
+	return runFindingTable.insert(c, keepExisting, findings...)
+}
+
+// FindingQuery picks findings.
+type FindingQuery struct {
+	Severity string `query:"severity" enum:"info,low,medium,high,critical"`
+	Status   string `query:"status" enum:"open,acknowledged,resolved,false_positive"`
+	Rule     string `query:"rule_id"`
+	Category string `query:"category"`
+	ServerID string `query:"server_id"`
+	RunID    string `query:"run_id"`
+	Project  string `query:"project_id"`
+	Machine  string `query:"machine"`
+	Text     string `query:"q" maxLength:"200" doc:"Text in the server, tool, rule, case or the start of the evidence"`
+	Paging
+}
+
+// severity adds a condition on a severity's name. An unknown name matches nothing.
+func (f filter) severity(name string) filter {
+	if name == "" {
+		return f
+	}
+	return f.and("severity = ?", slices.Index(result.SeverityNames(), name))
+}
+
+// Findings lists findings, the most severe first and then the latest.
+func (s *Store) Findings(ctx context.Context, q FindingQuery) (Page[Finding], error) {
+	f := filter{}.severity(q.Severity).given("status = ?", q.Status).given("rule_id = ?", q.Rule).given("category = ?", q.Category).
+		given("server_id = ?", q.ServerID).given("project = ?", q.Project).given("machine = ?", q.Machine).
+		given("id IN (SELECT finding_id FROM run_findings WHERE run_findings.run_id = ?)", q.RunID).containing("search", q.Text)
+	return findingTable.page(s.read(ctx), f, "severity DESC, seen_ms DESC, id DESC", q.Paging)
+}
+
+// Finding returns one finding.
+func (s *Store) Finding(ctx context.Context, id string) (Finding, error) {
+	return findingTable.one(s.read(ctx), where("id = ?", id))
+}
+
+// SetFindingStatus records what has been done about a finding.
+func (s *Store) SetFindingStatus(ctx context.Context, id string, status FindingStatus) (Finding, error) {
+	if !slices.Contains([]FindingStatus{Opened, Acknowledged, Resolved, FalsePositive}, status) {
+		return Finding{}, fmt.Errorf("%q is not the status of a finding", status)
+	}
+	if err := s.write(ctx, func(c conn) error { return c.exec("UPDATE findings SET status = ? WHERE id = ?", status, id) }); err != nil {
+		return Finding{}, err
+	}
+	return s.Finding(ctx, id)
+}
