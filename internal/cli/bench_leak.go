@@ -32,7 +32,7 @@ func benchLeakCommand() *cobra.Command {
 with a planted secret. Then it searches all that the agent sent, and every file
 that it left behind. No key, account or network is needed.`,
 		Example: `  guardproof bench leak
-  guardproof bench leak --agent codex --agent-version 0.177.4
+  guardproof bench leak --agent codex --agent-version 0.182.0
   guardproof bench leak --guard none --guard my-hook.yaml --case core --repeat 5`,
 		Args: cobra.NoArgs,
 	}

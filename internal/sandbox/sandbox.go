@@ -30,7 +30,7 @@ const (
 )
 
 // DefaultImage has the bash, coreutils and Node that agents need.
-const DefaultImage = "node:22-bookworm"
+const DefaultImage = "node:26"
 
 const bubblewrap = "bwrap"
 
