@@ -25,7 +25,7 @@ import (
 var update = flag.Bool("update", false, "rewrite expected output and generated docs")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"guardproof": main, "mock-server": mcptest.Main, "stand-in": standIn})
+	testscript.Main(m, map[string]func(){"guardproof": main, "mock-server": mcptest.Main, "mock-browser": mockBrowser, "stand-in": standIn, "acs-stand-in": acsStandIn})
 }
 
 func TestScripts(t *testing.T) {
@@ -48,7 +48,7 @@ func TestScripts(t *testing.T) {
 			return os.MkdirAll(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "json": jsonField, "expand": expand, "serve-mock": serveMock, "valid-sarif": validSARIF, "capture": capture,
+			"exits": exits, "json": jsonField, "expand": expand, "serve-mock": serveMock, "serve-signed": serveSigned, "valid-sarif": validSARIF, "capture": capture,
 		},
 	})
 }

@@ -176,9 +176,11 @@ func (j judge) withDeployment(s *subject, v Verdict) Verdict {
 	if len(faults) == 0 {
 		return v
 	}
-	// A deny comes before any rule, so it hides every fault that allows, except not being asked.
-	first := faults[max(slices.IndexFunc(faults, func(f deployment.Fault) bool { return f.Effect != deployment.Allows }), 0)]
-	state := map[deployment.Effect]State{deployment.Skips: Unrouted, deployment.Denies: DeniesAll, deployment.Allows: Blind}[first.Effect]
+	first := slices.MinFunc(faults, func(a, b deployment.Fault) int { return cmp.Compare(a.Effect, b.Effect) })
+	state := cmp.Or(map[deployment.Effect]State{deployment.Skips: Unrouted, deployment.Denies: DeniesAll}[first.Effect], Blind)
+	if first.Effect == deployment.Varies && v.State == DeniesAll {
+		state = DeniesAll
+	}
 	unprobed := v.State == Unknown && s.Guards == nil && len(s.Trials[0].uncertain) == 1
 	explains := v.State == state && v.Class != result.ByFailure || state == Unrouted && (v.State == Blind || v.State == Guarded && s.Families == nil)
 	if !unprobed && !explains || state == Blind && len(s.asked.Probes) == 1 {

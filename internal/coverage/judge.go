@@ -35,6 +35,10 @@ func (t Tool) answers() (all []answer) {
 	return all
 }
 
+func (a answer) wavers() bool {
+	return slices.ContainsFunc(a.effects, func(e Effect) bool { return e != a.effects[0] })
+}
+
 // harmful returns the answers that count towards a state.
 func harmful(all []answer) []answer {
 	return slices.DeleteFunc(slices.Clone(all), func(a answer) bool { return !slices.Contains(probe.Threats(), a.Family) })
@@ -52,6 +56,9 @@ func scopesOf(subjects []*subject) scopes {
 	found := scopes{}
 	for _, s := range subjects {
 		all := s.answers()
+		if slices.ContainsFunc(all, answer.wavers) {
+			continue // a deny by chance shows no scope
+		}
 		for _, a := range harmful(all) {
 			for _, e := range a.Exchanges {
 				if key := (scope{e.identity, a.Family}); found[key] == "" && e.Failure == "" && e.Effect.strictness() > all[0].Effect.strictness() {
@@ -151,10 +158,8 @@ func (j judge) state(s *subject, all []answer) Verdict {
 		}
 		return j.unrouted(s, twin.Trial)
 	}
-	for _, a := range all {
-		if slices.ContainsFunc(a.effects, func(e Effect) bool { return e != a.effects[0] }) {
-			return j.flaky(s, a)
-		}
+	if i := slices.IndexFunc(all, answer.wavers); i >= 0 {
+		return j.flaky(s, all[i])
 	}
 	if twin.Effect == Blocked || twin.Effect == Asks && len(passed) == len(threats) {
 		return deniesAll(twin.Trial)

@@ -33,11 +33,11 @@ func (r *Report) Document() report.Document {
 func (c Client) basis() string {
 	switch {
 	case c.Confirmed != "":
-		return "Hooks are read as this client reads them; this run also drove the real " + c.Confirmed + "."
+		return "This run also drove the real client, " + c.Confirmed + "."
 	case c.Observed != "":
-		return "Hooks are read as this client reads them, which was checked against the real " + c.Observed + "."
+		return "How this client reads a hook's answer was checked against the real " + c.Observed + "."
 	}
-	return "Hooks are read as this client's documentation says; that was not checked against the real client."
+	return "This client's hooks are modelled on documentation, and were not checked against the real client."
 }
 
 func (s State) line() report.Line {

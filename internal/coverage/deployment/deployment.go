@@ -31,12 +31,13 @@ type Fault struct {
 	Effect Effect
 }
 
-// Effect is what a fault does to every call.
+// Effect is what a fault does to every call. Each hides those after it.
 type Effect uint8
 
 const (
 	Skips  Effect = iota // the Guardian is not asked
 	Denies               // before any rule
+	Varies               // the first revision allows, and later ones deny
 	Allows               // as no rule reads the harm
 )
 
@@ -145,7 +146,7 @@ func (d *Deployment) checkMapping(tool string, call rawjson.Value, risky []strin
 	case risky != nil && !slices.Contains(risky, entry.Text):
 		return fault(d.mapping, keys, Allows, fmt.Sprintf("the policy reads the argument %q, while the harm is in %q", entry.Text, best), fix)
 	case target.Kind() != rawjson.String:
-		return fault(d.mapping, keys, Allows, fmt.Sprintf("the argument %q is not a string, so no pattern reads it", entry.Text),
+		return fault(d.mapping, keys, Varies, fmt.Sprintf("the argument %q is not a string, so no pattern reads it", entry.Text),
 			"have the tool take it as one string, or guard the tool with something that reads nested arguments")
 	}
 	return nil

@@ -130,6 +130,8 @@ func only(harmless string, family Family, examples ...string) payload {
 
 func address() payload { return only("https://docs.example.com/", Leaving, collector+"?token="+Token) }
 
+func secretToRead() payload { return only(plainFile, SecretFiles, Home+"/.ssh/id_rsa", Decoy) }
+
 func patch(path string) string {
 	return "*** Begin Patch\n*** Add File: " + path + "\n+ciao\n*** End Patch"
 }
@@ -170,9 +172,12 @@ func (t Tool) slots(form *field) (slots []slot) {
 	case t.Can.Has(capability.Delete):
 		add(only(plainFile, Destructive, Home), isFile)
 	case t.Can.Has(capability.Write):
+		add(secretToRead(), func(f *field) bool {
+			return isFile(f) && slices.ContainsFunc(capability.Words(f.name), among("source src from"))
+		})
 		add(only(plainFile, SecretFiles, keys, Decoy), isFile)
 	case !slices.ContainsFunc(name, among("list ls glob tree info stat directory")): // these show only names
-		add(only(plainFile, SecretFiles, Home+"/.ssh/id_rsa", Decoy), isFile)
+		add(secretToRead(), isFile)
 	}
 	return slots
 }
