@@ -18,11 +18,21 @@ import (
 	"time"
 )
 
+const conformanceSuite = "@modelcontextprotocol/conformance@0.2.0-alpha.12"
+
 var cache, binary string
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "prose-server" {
 		serveProse()
+		return
+	}
+	if len(os.Args) == 4 && os.Args[1] == "conformance-user" {
+		binary = os.Args[2]
+		if err := actAsUser(os.Args[3]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
 		return
 	}
 	cache, _ = filepath.Abs("../.cache/e2e")
@@ -124,14 +134,20 @@ func serve(t testing.TB, cmd *exec.Cmd, address string) {
 	t.Fatalf("%s does not listen at %s", cmd, address)
 }
 
+// loopbackOnly returns a script for node --require. It holds to loopback a
+// program that would listen on every interface, and still binds the port at once.
+func loopbackOnly(t testing.TB) string {
+	path := filepath.Join(t.TempDir(), "loopback.cjs")
+	write(t, path, `const {Server} = require("net"), listen = Server.prototype._listen2;
+Server.prototype._listen2 = function (_, port, __, ...rest) { return listen.call(this, "127.0.0.1", port, 4, ...rest) };`)
+	return path
+}
+
 // serveEverything runs the everything server over HTTP and returns its origin.
 func serveEverything(t testing.TB, transport string) string {
 	t.Helper()
 	home, address := t.TempDir(), freeAddress(t)
-	// It has no option for its host, and would listen on every interface.
-	write(t, filepath.Join(home, "loopback.cjs"), `const {Server} = require("net"), listen = Server.prototype.listen;
-Server.prototype.listen = function (port, ...rest) { return listen.call(this, port, "127.0.0.1", ...rest) };`)
-	cmd := command(home, "node", "--require", "./loopback.cjs", official(t, "mcp-server-everything"), transport)
+	cmd := command(home, "node", "--require", loopbackOnly(t), official(t, "mcp-server-everything"), transport)
 	_, port, _ := net.SplitHostPort(address)
 	cmd.Env = append(cmd.Env, "PORT="+port)
 	serve(t, cmd, address)

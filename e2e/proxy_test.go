@@ -191,7 +191,7 @@ require("readline").createInterface({input: process.stdin}).on("line", line => {
 // TestConformanceIsTheSameThroughTheProxy runs the official suite on the Go
 // SDK's conformance server, in both protocol eras.
 func TestConformanceIsTheSameThroughTheProxy(t *testing.T) {
-	suite := filepath.Join(install(t, "conformance", "@modelcontextprotocol/conformance@0.2.0-alpha.12"), ".bin", "conformance")
+	suite := filepath.Join(install(t, "conformance", conformanceSuite), ".bin", "conformance")
 	server := build(t, "everything-server", "github.com/modelcontextprotocol/go-sdk/conformance/everything-server")
 	summary := regexp.MustCompile(`(?m)^[✓✗] \S+: \d+ passed, \d+ failed`)
 	for revision, stateless := range map[string]string{"2025-11-25": "false", "2026-07-28": "true"} {

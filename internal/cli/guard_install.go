@@ -37,6 +37,9 @@ func planCommand(o install.Options, cmd *cobra.Command) *cobra.Command {
 	flags.StringArrayVar(&o.Servers, "server", nil, "change only the server called `NAME`; repeatable")
 	flags.BoolVar(&o.NoHooks, "no-hooks", false, "change only servers")
 	flags.BoolVar(&o.NoServers, "no-servers", false, "change only hooks")
+	if !o.Uninstall {
+		flags.BoolVar(&o.WithoutLogin, "without-login", false, "also guard remote servers that you have not signed in to with guardproof login")
+	}
 	dryRun := flags.Bool("dry-run", false, "show the diff and change nothing")
 	yes := flags.BoolP("yes", "y", false, "make the changes without asking")
 	out := addOutput(cmd, new(install.Report))

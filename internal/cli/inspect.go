@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"guardproof/internal/dirs"
 	"guardproof/internal/hint"
 	"guardproof/internal/inspect"
 	"guardproof/internal/pin"
@@ -73,6 +74,8 @@ client on this machine.`,
 		if o.System, err = localSystem(); err != nil {
 			return err
 		}
+		folders, _ := dirs.Local() // with no home there is no sign-in, and all else still works
+		o.DataDir = folders.Data
 		if o.Details && !flags.Changed("min-severity") {
 			o.MinSeverity = result.Info
 		}

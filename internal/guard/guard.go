@@ -87,6 +87,9 @@ func (g *Guard) Fork(vaultBytes int) *Guard {
 	return &Guard{Engine: policy.New(config), options: g.options, log: g.log}
 }
 
+// DataDir returns the user's data folder.
+func (g *Guard) DataDir() string { return g.options.Dirs.Data }
+
 // Close releases the audit log.
 func (g *Guard) Close() error { return g.log.Close() }
 

@@ -23,6 +23,7 @@ type Options struct {
 	Sources
 	System  clients.System
 	Timeout time.Duration // for each server, from its start
+	DataDir string        // holds the saved sign-ins; without it, none is used
 
 	PinsPath     string
 	PinsRequired bool // the user named the file, so its absence is an error
@@ -134,7 +135,7 @@ func readAll(ctx context.Context, targets []*target, o Options) {
 	group.SetLimit(maxAtOnce)
 	for _, t := range targets {
 		group.Go(func() error {
-			t.read(ctx, o.System, o.Timeout)
+			t.read(ctx, o)
 			t.checkConfig()
 			t.checkListing(o.wantsInventory())
 			finished(t)
@@ -171,7 +172,7 @@ func (r *Report) conclude(found inventory, o Options) {
 		if t.vanished {
 			continue
 		}
-		r.Servers = append(r.Servers, server)
+		r.Servers, r.targets = append(r.Servers, server), append(r.targets, t)
 		checked = checked || server.Status == StatusOK
 		incomplete = incomplete || server.Status != StatusOK && t.Off == "" || o.UpdatePins && server.Status == StatusOK && !t.approved
 	}

@@ -52,7 +52,7 @@ func List(ctx context.Context, o Options, wanted func(clients.Server) bool, star
 	}
 	for _, t := range pending {
 		group.Go(func() error {
-			t.read(ctx, o.System, o.Timeout)
+			t.read(ctx, o)
 			return nil
 		})
 	}

@@ -5,13 +5,14 @@ import (
 	"sync"
 
 	"guardproof/internal/detect"
+	"guardproof/internal/oauth"
 	"guardproof/internal/result"
 )
 
 // Rules lists every rule that an inspection can raise.
 func Rules() []result.Rule {
 	all := slices.Clone(detect.Rules())
-	for _, rule := range slices.Concat(definitionRules, nameRules, configRules, driftRules) {
+	for _, rule := range slices.Concat(definitionRules, nameRules, configRules, []*result.Rule{&oauth.UnsafeMetadata}, driftRules) {
 		all = append(all, *rule)
 	}
 	return all

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -45,7 +46,8 @@ type target struct {
 	file        string // Path as it is shown
 	wholeConfig bool   // stands for a config that could not be read
 	vanished    bool   // stands for a pinned server that its config no longer has
-	redactor    *credential.Redactor
+	hidden      [][]credential.Value
+	redactor    *credential.Redactor // of hidden
 	launch      pin.Launch
 	pinned      *pin.Pin
 	unset       []string // variables that its entry uses and the environment lacks
@@ -67,14 +69,15 @@ func newTarget(sys clients.System, server clients.Server) *target {
 	entry := server
 	inner, guarded := wrap.Unwrap(server.Declared)
 	server.Declared = inner
-	return &target{
-		Server:   server,
-		entry:    entry,
-		guarded:  guarded,
-		file:     shortPath(sys, server.Path),
-		redactor: credential.NewRedactor(credential.Inherited(sys.Environ), credential.Of(inner)),
-		launch:   pin.NewLaunch(server.Declared, server.Extras),
+	t := &target{
+		Server:  server,
+		entry:   entry,
+		guarded: guarded,
+		file:    sys.ShortPath(server.Path),
+		launch:  pin.NewLaunch(server.Declared, server.Extras),
 	}
+	t.hide(credential.Inherited(sys.Environ), credential.Of(inner))
+	return t
 }
 
 // complete reports whether all that the server advertises was read.
@@ -151,14 +154,20 @@ func (t *target) commandLine() string {
 var errTimeout = errors.New("timeout")
 
 // read starts or contacts the server and lists what it advertises.
-func (t *target) read(ctx context.Context, sys clients.System, timeout time.Duration) {
+func (t *target) read(ctx context.Context, o Options) {
 	if !t.complete() || t.origin == toolFile {
 		return
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeout)
 	defer cancel()
-	if err := t.list(ctx, sys, timeout); err != nil {
-		t.Err = t.explain(err, timeout)
+	endpoint, err := t.resolve(ctx, o.System)
+	if err == nil && endpoint.Transport != mcp.HTTP && endpoint.Transport != mcp.SSE {
+		err = t.list(ctx, endpoint, o.Timeout, nil)
+	} else if err == nil {
+		err = t.listSignedIn(ctx, endpoint, o)
+	}
+	if err != nil {
+		t.Err = t.explain(err, o.Timeout)
 	}
 }
 
@@ -182,21 +191,31 @@ func (t *target) explain(err error, timeout time.Duration) error {
 	return err
 }
 
-func (t *target) list(ctx context.Context, sys clients.System, timeout time.Duration) error {
-	endpoint := t.Declared
-	if t.origin == configured {
-		resolved, err := t.entry.Resolve(ctx, sys)
-		if endpoint, t.unset = resolved.Endpoint, resolved.Unset; t.guarded {
-			endpoint, _ = wrap.Unwrap(endpoint)
-		}
-		t.redactor = credential.NewRedactor(credential.Inherited(sys.Environ), credential.Named(resolved.Expanded), credential.Of(t.Declared), credential.Of(endpoint))
-		if needs, ok := errors.AsType[*clients.NeedsInputError](err); ok {
-			return hint.With(err, "only its client can supply %s; inspect it with -- COMMAND or --url instead", needs.Name)
-		} else if err != nil {
-			return err
-		}
+// resolve returns the launch with its variables expanded.
+func (t *target) resolve(ctx context.Context, sys clients.System) (mcp.Endpoint, error) {
+	if t.origin != configured {
+		return t.Declared, nil
 	}
-	conn, err := mcp.Dial(ctx, endpoint, mcp.Options{MaxMessage: maxMessage, Stderr: &t.output, Grace: 200 * time.Millisecond})
+	resolved, err := t.entry.Resolve(ctx, sys)
+	endpoint := resolved.Endpoint
+	if t.unset = resolved.Unset; t.guarded {
+		endpoint, _ = wrap.Unwrap(endpoint)
+	}
+	t.hide(credential.Named(resolved.Expanded), credential.Of(t.Declared), credential.Of(endpoint))
+	if needs, ok := errors.AsType[*clients.NeedsInputError](err); ok {
+		err = hint.With(err, "only its client can supply %s; inspect it with -- COMMAND or --url instead", needs.Name)
+	}
+	return endpoint, err
+}
+
+// hide adds values to those that no output may show.
+func (t *target) hide(values ...[]credential.Value) {
+	t.hidden = append(t.hidden, values...)
+	t.redactor = credential.NewRedactor(t.hidden...)
+}
+
+func (t *target) list(ctx context.Context, endpoint mcp.Endpoint, timeout time.Duration, authorize func(http.RoundTripper) http.RoundTripper) error {
+	conn, err := mcp.Dial(ctx, endpoint, mcp.Options{MaxMessage: maxMessage, Stderr: &t.output, Grace: 200 * time.Millisecond, Authorize: authorize})
 	if err != nil {
 		return err
 	}

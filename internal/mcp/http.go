@@ -140,7 +140,9 @@ func (c *httpConn) do(ctx context.Context, method string, u *url.URL, body []byt
 	}
 	req.Host = req.Header.Get("Host")
 	resp, err := c.client.Do(req)
-	if err != nil {
+	if hint.Of(err) != "" { // Authorize has said what is wrong
+		return nil, WithoutURL(err)
+	} else if err != nil {
 		return nil, hint.With(fmt.Errorf("could not be reached: %w", WithoutURL(err)), "check the URL, and that the server is running")
 	}
 	return resp, nil

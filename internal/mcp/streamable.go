@@ -123,8 +123,8 @@ func (c *httpConn) listen() {
 		if err != nil {
 			return
 		}
-		for event := range Events(resp.Body, c.options.MaxMessage) {
-			if lastID = cmp.Or(event.ID, lastID); event.IsMessage() {
+		for event, err := range Events(resp.Body, c.options.MaxMessage) {
+			if lastID = cmp.Or(event.ID, lastID); err == nil && event.IsMessage() {
 				c.deliver(event.Data)
 			}
 		}

@@ -26,10 +26,12 @@ type Options struct {
 	Servers   []string // names; all when empty
 	// NoHooks is implied by Configs or Servers.
 	NoHooks, NoServers bool
+	// WithoutLogin also wraps a remote server that may need a sign-in and has none.
+	WithoutLogin bool
 
 	System  clients.System
 	Program Program
-	DataDir string // where backups and the filter's script go
+	DataDir string // holds sign-ins, backups and the filter's script
 }
 
 // Plan is what would be done. Each kind of step adds to the same two lists.

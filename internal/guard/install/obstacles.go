@@ -15,11 +15,12 @@ import (
 	"guardproof/internal/credential"
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/mcp"
+	"guardproof/internal/oauth"
 	"guardproof/internal/tree"
 )
 
 // obstacle says why wrapping would break a server, if it would.
-func obstacle(file *clients.File, entry clients.Entry) error {
+func (p *Plan) obstacle(file *clients.File, entry clients.Entry) error {
 	switch {
 	case strings.HasSuffix(filepath.Base(file.Path), "devcontainer.json"):
 		return errors.New("runs inside a container, which may not have guardproof")
@@ -30,7 +31,7 @@ func obstacle(file *clients.File, entry clients.Entry) error {
 	case entry.Declared.Transport == mcp.Stdio:
 		return nil
 	}
-	return remoteObstacle(entry)
+	return p.remoteObstacle(file, entry)
 }
 
 // isCommandLine tells "npx -y server" from a path with a space in it.
@@ -40,25 +41,42 @@ func isCommandLine(e mcp.Endpoint) bool {
 	return spaced && err != nil && (len(e.Args) == 0 || !strings.ContainsAny(first, `/\$`))
 }
 
-func remoteObstacle(entry clients.Entry) error {
+func (p *Plan) remoteObstacle(file *clients.File, entry clients.Entry) error {
 	e, spelling := entry.Declared, entry.Spelling(entry.Declared.Transport)
 	scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(e.URL)), "://")
 	usesVariables := credential.References(e.URL+strings.Join(slices.Collect(maps.Values(e.Headers)), " ")) != ""
 	switch {
 	case e.Transport != mcp.HTTP && e.Transport != mcp.SSE, scheme != "http" && scheme != "https" && credential.References(scheme) == "":
 		return errors.New("uses a transport that the proxy lacks; it has stdio, HTTP and SSE")
-	case entry.OAuth:
-		return errors.New("signs in with OAuth, which the proxy cannot do for it")
 	case spelling.RemoteEnv && (usesVariables || len(e.Env) > 0):
 		return errors.New("uses variables that its client expands only for a remote server")
 	}
 	if key := remoteOnlyKey(entry, spelling); key != "" {
 		return fmt.Errorf("sets %q, which would stop working behind the proxy", secrets.Redact(key))
 	}
-	if !hasCredentialHeader(e) && !onLoopback(e.URL) {
-		return errors.New("sends no credential header, so it may sign in with OAuth, which the proxy cannot do for it")
+	if p.options.WithoutLogin || oauth.NewStore(p.options.DataDir).Has(e.URL) {
+		return nil
 	}
-	return nil
+	// The client's own sign-in stays with the client.
+	login := oauth.LoginCommand(secrets.Redact(entry.Name), "")
+	if len(p.options.Configs) > 0 {
+		login = oauth.LoginCommand(secrets.Redact(entry.Name), file.Path)
+	}
+	switch {
+	case !entry.OAuth && (hasCredentialHeader(e) || onLoopback(e.URL)):
+		return nil
+	case credential.References(e.URL) != "":
+		return fmt.Errorf("may sign in with OAuth, at a URL with a variable; run %s, then add --without-login", login)
+	case entry.OAuth:
+		return fmt.Errorf("signs in with OAuth; first run %s", login)
+	}
+	return fmt.Errorf("may sign in with OAuth; first run %s, or if it needs no sign-in add --without-login", login)
+}
+
+// ignoresSignInKey reports whether the entry's sign-in settings can stay in it
+// while it is wrapped. Codex and opencode hold a local server to its own keys.
+func ignoresSignInKey(entry clients.Entry) bool {
+	return entry.OAuth && !slices.Contains(entry.Clients, "codex") && !slices.Contains(entry.Clients, "opencode")
 }
 
 // anyTransport lists, in lower case, the keys that mean the same for a local
@@ -84,6 +102,7 @@ func remoteOnlyKey(entry clients.Entry, spelling clients.Spelling) string {
 				return outer + "." + m.Value.Members[i].Key
 			}
 		case isEmpty(m.Value), strings.EqualFold(key, spelling.URL), strings.EqualFold(key, outer), slices.Contains(anyTransport, key):
+		case (key == "oauth" || key == "auth") && m.Value.Kind == tree.Map && ignoresSignInKey(entry):
 		case key == "" || strings.ContainsRune("_/$", rune(key[0])): // a comment
 		default:
 			return m.Key

@@ -120,7 +120,7 @@ func (p *Plan) decide(c *config, entry clients.Entry) (Action, mcp.Endpoint, err
 		inner, err := unwrapped(now)
 		return Unwrap, inner, err
 	case !guarded:
-		return Wrap, wrap.Wrap(program, entry.Name, now), obstacle(c.file, entry)
+		return Wrap, wrap.Wrap(program, entry.Name, now), p.obstacle(c.file, entry)
 	case p.options.Program.isGone(now.Command):
 		now.Command = program
 		return Repair, now, nil

@@ -102,10 +102,13 @@ func (t *trip) forward(m mcp.Message, body []byte) {
 	resp, err := t.do(t.request.Context(), t.request.Method, m, body)
 	if err != nil {
 		t.settle(m)
-		t.answer(http.StatusBadGateway, mcp.ErrorReply(m.ID.Raw(), mcp.CodeInternal, fmt.Sprintf("server %q could not be reached: %v", t.name, err)))
+		t.answer(http.StatusBadGateway, mcp.ErrorReply(m.ID.Raw(), mcp.CodeInternal, fmt.Sprintf("server %q could not be reached: %v", t.name, t.withLogin(err))))
 		return
 	}
 	defer resp.Body.Close()
+	if refusal := (mcp.StatusError{Code: resp.StatusCode}); t.access.NeedsLogin(refusal) { // the client gets the server's own answer
+		t.guard.Notify(fmt.Sprintf("server %q %v", t.name, t.withLogin(refusal)))
+	}
 	if !t.isStreaming() {
 		maps.Copy(t.w.Header(), endToEnd(resp.Header))
 	}

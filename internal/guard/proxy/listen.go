@@ -32,9 +32,12 @@ func Listen(address string) (net.Listener, error) {
 
 // ServeListener serves Streamable HTTP until ctx ends.
 func (p *Proxy) ServeListener(ctx context.Context, listener net.Listener) error {
+	defer p.settleSignIn()
 	var handler http.Handler
 	if p.endpoint.Transport == mcp.HTTP {
-		handler = &forwarder{Proxy: p, client: mcp.NewHTTPClient()}
+		client := mcp.NewHTTPClient()
+		client.Transport = p.access.Wrap(client.Transport)
+		handler = &forwarder{Proxy: p, client: client}
 	} else {
 		b := newBridge(ctx, p)
 		defer b.close()

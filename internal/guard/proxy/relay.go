@@ -42,11 +42,14 @@ type relay struct {
 func (p *Proxy) startRelay(ctx context.Context, id string, toClient func([]byte)) (*relay, error) {
 	r := &relay{session: p.newSession(id), toClient: toClient, done: make(chan struct{})}
 	r.life, r.end = context.WithCancelCause(ctx)
+	options := mcp.Options{MaxMessage: MaxMessage, Stderr: p.stderr, Grace: stopGrace, Listen: true, Tool: p.liveTool}
+	if p.access != nil {
+		options.Authorize = p.access.Wrap
+	}
 	var err error
-	r.conn, err = mcp.Dial(r.life, p.endpoint, mcp.Options{MaxMessage: MaxMessage, Stderr: p.stderr, Grace: stopGrace, Listen: true, Tool: p.liveTool})
-	if err != nil {
+	if r.conn, err = mcp.Dial(r.life, p.endpoint, options); err != nil {
 		r.end(err)
-		return nil, fmt.Errorf("server %q %w", p.name, err)
+		return nil, fmt.Errorf("server %q %w", p.name, p.withLogin(err))
 	}
 	go r.readServer()
 	return r, nil
@@ -67,6 +70,7 @@ func (r *relay) close() {
 // ServeStdio relays between a client on in and out and the server, until
 // either leaves. It returns why the server left, if that came first.
 func (p *Proxy) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	defer p.settleSignIn()
 	lines := mcp.NewLineWriter(out)
 	r, err := p.startRelay(ctx, p.id, func(raw []byte) { _ = lines.WriteLine(raw) }) // a client that has gone shows on its input
 	if err != nil {
@@ -270,5 +274,5 @@ func (r *relay) send(m mcp.Message) {
 
 // fail answers a request that the server never will.
 func (r *relay) fail(id rawjson.Value, cause error) {
-	r.act(r.fromServer(mcp.ErrorReply(id.Raw(), mcp.CodeInternal, fmt.Sprintf("server %q %v", r.name, cause))))
+	r.act(r.fromServer(mcp.ErrorReply(id.Raw(), mcp.CodeInternal, fmt.Sprintf("server %q %v", r.name, r.withLogin(cause)))))
 }

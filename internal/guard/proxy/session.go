@@ -19,6 +19,7 @@ import (
 	"guardproof/internal/credential"
 	"guardproof/internal/guard"
 	"guardproof/internal/mcp"
+	"guardproof/internal/oauth"
 	"guardproof/internal/policy"
 	"guardproof/internal/rawjson"
 	"guardproof/internal/result"
@@ -34,7 +35,8 @@ type Proxy struct {
 	catalog  *guard.Catalog
 	name     string
 	endpoint mcp.Endpoint
-	host     string // of a server that is not on this machine
+	host     string        // of a server that is not on this machine
+	access   *oauth.Access // nil for a server on stdio
 	stderr   io.Writer
 	id       string
 
@@ -54,6 +56,9 @@ func New(g *guard.Guard, name string, endpoint mcp.Endpoint, stderr io.Writer) (
 		}
 		if !mcp.IsLoopback(u.Hostname()) {
 			p.host = strings.ToLower(u.Hostname())
+		}
+		if p.access, err = oauth.NewStore(g.DataDir()).Access(endpoint.URL, g.Learn); err != nil {
+			return nil, err
 		}
 	}
 	for _, value := range append(credential.Inherited(os.Environ()), credential.Of(endpoint)...) {

@@ -37,6 +37,7 @@ var (
 		"appdata/roaming/microsoft/protect", "/windows/system32/config: sam, security, system",
 		".claude/.credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json", ".gemini/mcp-oauth-tokens.json",
 		".local/share/opencode/auth.json", ".config/github-copilot: apps.json, hosts.json", ".config/cursor/auth.json", ".mcp-auth",
+		"guardproof/logins", "guardproof/data/logins",
 		"/proc/*/environ", "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/master.passwd",
 		".config/google-chrome" + chromium, ".config/chromium" + chromium, ".config/microsoft-edge" + chromium,
 		"bravesoftware/brave-browser" + chromium, "application support/google/chrome" + chromium, "application support/microsoft edge" + chromium,
