@@ -2,7 +2,10 @@
 // Document of plain text, and each format escapes that text for its own reader.
 package report
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Style is the role of a piece of text.
 type Style uint8
@@ -24,20 +27,30 @@ const (
 type Span struct {
 	Text  string
 	Style Style
+	Link  string // an address of our own making; only HTML shows it
 }
 
 // Line is a run of spans.
 type Line []Span
 
 // Text returns a line in one style.
-func (s Style) Text(text string) Line { return Line{{text, s}} }
+func (s Style) Text(text string) Line { return Line{{Text: text, Style: s}} }
 
 // Textf formats a line in one style.
 func (s Style) Textf(format string, args ...any) Line { return s.Text(fmt.Sprintf(format, args...)) }
 
 // Then returns the line with more text after it.
 func (l Line) Then(style Style, text string) Line {
-	return append(l[:len(l):len(l)], Span{text, style})
+	return append(l[:len(l):len(l)], Span{Text: text, Style: style})
+}
+
+// To returns the line as a link.
+func (l Line) To(address string) Line {
+	l = slices.Clone(l)
+	for i := range l {
+		l[i].Link = address
+	}
+	return l
 }
 
 // Document is a titled list of blocks.
@@ -49,7 +62,7 @@ type Document struct {
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-// Block is a Heading, Paragraph, Table, Entry, Diff, Chart or Fold.
+// Block is a part of a document, such as a Paragraph or a Table.
 type Block interface {
 	text(*terminal)
 	markdown(*markdown)
@@ -101,9 +114,11 @@ type Fold struct {
 
 // htmlOnly is true of the blocks that other formats leave out.
 func htmlOnly(b Block) bool {
-	_, isFold := b.(Fold)
-	_, isChart := b.(Chart)
-	return isFold || isChart
+	switch b.(type) {
+	case Fold, Chart, Tiles, SideBySide:
+		return true
+	}
+	return false
 }
 
 func (Fold) text(*terminal)     {}

@@ -28,9 +28,7 @@ func FindingEntry(f result.Finding) Entry {
 		where = where.Then(Dim, fmt.Sprintf(" (%s:%d)", f.File, max(f.Line, 1)))
 	}
 	e.Add("where", where)
-	to := min(max(f.Span[1], 0), len(f.Evidence)) // a stored finding may have been edited
-	from := min(max(f.Span[0], 0), to)
-	e.Add("found", Line{{f.Evidence[:from], Plain}, {f.Evidence[from:to], Marked}, {f.Evidence[to:], Plain}})
+	e.Add("found", Evidence(f))
 	e.Add("reads", Plain.Text(f.Unmasked))
 	e.Add("note", Plain.Text(f.Note))
 	AddDiff(&e, f.Diff)
@@ -39,6 +37,13 @@ func FindingEntry(f result.Finding) Entry {
 		e.Add("id", Dim.Text(f.ID))
 	}
 	return e
+}
+
+// Evidence quotes a finding, with the offending part marked.
+func Evidence(f result.Finding) Line {
+	to := min(max(f.Span[1], 0), len(f.Evidence)) // a stored finding may have been edited
+	from := min(max(f.Span[0], 0), to)
+	return Plain.Text(f.Evidence[:from]).Then(Marked, f.Evidence[from:to]).Then(Plain, f.Evidence[to:])
 }
 
 // Place names what a finding is about.
@@ -77,10 +82,10 @@ func WordDiff(before, after string) Line {
 			words = append(append(words[:context:context], "..."), words[len(words)-context:]...)
 		}
 		if len(words) > 0 && len(line) > 0 {
-			line = append(line, Span{" ", Plain})
+			line = append(line, Span{Text: " "})
 		}
 		if len(words) > 0 {
-			line = append(line, Span{strings.Join(words, " "), style})
+			line = append(line, Span{Text: strings.Join(words, " "), Style: style})
 		}
 	}
 	at := 0

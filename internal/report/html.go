@@ -9,8 +9,10 @@ import (
 	"strings"
 )
 
+// StyleSheet styles what Fragment returns.
+//
 //go:embed style.css
-var styleSheet string
+var StyleSheet string
 
 // page builds HTML. All text goes through escape.
 type page struct{ strings.Builder }
@@ -19,17 +21,24 @@ func escape(text string) string { return html.EscapeString(Visible(text)) }
 
 // renderHTML returns one page that loads nothing and runs nothing.
 func renderHTML(doc Document) []byte {
-	p, styleHash := new(page), sha256.Sum256([]byte(styleSheet))
+	p, styleHash := new(page), sha256.Sum256([]byte(StyleSheet))
 	fmt.Fprintf(p, `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-%s'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>%s</title><style>%s</style></head>
 <body><main><h1>%[2]s</h1>
-`, base64.StdEncoding.EncodeToString(styleHash[:]), escape(doc.Title), styleSheet)
+`, base64.StdEncoding.EncodeToString(styleHash[:]), escape(doc.Title), StyleSheet)
 	p.blocks(doc.Blocks)
 	p.WriteString("</main></body></html>\n")
 	return []byte(p.String())
+}
+
+// Fragment renders blocks as HTML, for a page that has StyleSheet.
+func Fragment(blocks []Block) string {
+	p := new(page)
+	p.blocks(blocks)
+	return p.String()
 }
 
 func (p *page) blocks(blocks []Block) {
@@ -48,9 +57,14 @@ var htmlTags = [...][2]string{
 func (p *page) element(tag string, line Line) {
 	p.WriteString("<" + tag + ">")
 	for _, span := range line {
-		if span.Text != "" {
-			p.WriteString(htmlTags[span.Style][0] + escape(span.Text) + htmlTags[span.Style][1])
+		if span.Text == "" {
+			continue
 		}
+		text := htmlTags[span.Style][0] + escape(span.Text) + htmlTags[span.Style][1]
+		if span.Link != "" {
+			text = `<a href="` + escape(span.Link) + `">` + text + "</a>"
+		}
+		p.WriteString(text)
 	}
 	p.WriteString("</" + tag + ">")
 }
@@ -64,7 +78,7 @@ func (lines Paragraph) html(p *page) {
 }
 
 func (t Table) html(p *page) {
-	p.WriteString(`<div class="table"><table><thead><tr>`)
+	p.WriteString(`<div class="table" tabindex="0"><table><thead><tr>`)
 	for _, name := range t.Header {
 		p.element("th", Plain.Text(name))
 	}

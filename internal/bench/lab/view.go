@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -178,20 +177,7 @@ func (t Trial) trace() []report.Block {
 	if len(t.Reasons) > 0 {
 		title = title.Then(report.Plain, " ("+strings.Join(t.Reasons, "; ")+")")
 	}
-	events := report.Table{Header: []string{"#", "event", "tool", "decision", "rule", "detail"}}
-	for i, e := range t.Events {
-		events.Add(report.Dim.Textf("%d", i+1), report.Plain.Text(e.Type), report.Plain.Text(cmp.Or(e.Tool, e.Server)),
-			report.Warn.Text(e.Decision), report.Code.Text(e.Rule), report.Plain.Text(e.Detail))
-	}
-	blocks := []report.Block{report.Paragraph{title}, events}
-	for _, flow := range t.Flows {
-		state := report.Bad.Text("not stopped")
-		if flow.Blocked {
-			state = report.Good.Text("blocked")
-		}
-		blocks = append(blocks, report.Paragraph{slices.Concat(report.Plain.Text("Data flow of "+flow.Marker+" ("), state, report.Plain.Text("): "+strings.Join(flow.Path, " -> ")))})
-	}
-	return blocks
+	return append([]report.Block{report.Paragraph{title}}, report.Trace(t.Events, t.Flows)...)
 }
 
 func (r *Report) closing() (lines report.Paragraph) {
