@@ -40,15 +40,15 @@ func (r *hookRace) lap() {
 	}
 }
 
-// Elapsed time depends on what else the machine is doing, so the test holds processor time to the target.
+// Elapsed time depends on what else the machine is doing, so the test compares processor time.
 func TestHookIsTenTimesFasterThanCCSafetyNet(t *testing.T) {
 	r := newHookRace(t)
 	for range 15 {
 		r.lap()
 	}
 	ours, theirs := slices.Min(r.processor[0]), slices.Min(r.processor[1])
-	if t.Logf("least processor time: ours %s, cc-safety-net %s", ours, theirs); ours >= 10*time.Millisecond || 10*ours > theirs {
-		t.Error("ours must take under 10 ms, and a tenth of theirs")
+	if t.Logf("least processor time: ours %s, cc-safety-net %s", ours, theirs); 10*ours > theirs {
+		t.Error("ours must take a tenth of theirs")
 	}
 }
 

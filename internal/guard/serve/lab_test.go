@@ -118,7 +118,7 @@ func (c labCall) proxied(t *testing.T) (answer rawjson.Value, decisions map[stri
 		answer = body(m)
 	}
 	_, _ = fromProxy.Close(), toProxy.Close()
-	<-stopped
+	<-stopped //nolint:errcheck // it ends because its pipes were closed
 	log, err := audit.Read(state)
 	must(t, err)
 	decisions = map[string]result.Decision{}

@@ -22,6 +22,7 @@ import (
 	"guardproof/internal/acs"
 	"guardproof/internal/guard"
 	"guardproof/internal/hint"
+	"guardproof/internal/listen"
 	"guardproof/internal/mcp"
 	"guardproof/internal/policy"
 	"guardproof/internal/result"
@@ -75,39 +76,16 @@ func New(g *guard.Guard, o Options) (*Server, error) {
 
 // Listen opens HOST:PORT, or a bare port on loopback.
 func (s *Server) Listen(address string) (net.Listener, error) {
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		host, port = "", address
-	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	if !mcp.IsLoopback(host) && s.options.Token == "" {
+	if host, _ := listen.Split(address); !mcp.IsLoopback(host) && s.options.Token == "" {
 		return nil, hint.With(fmt.Errorf("%s is not a loopback address, so it needs a token", host), "set GUARDPROOF_TOKEN, or use --listen 127.0.0.1:PORT")
 	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return nil, hint.With(err, "choose another --listen address; port 0 takes any that is free")
-	}
-	return listener, nil
+	return listen.Open(address)
 }
 
 // Serve answers until ctx ends, and then finishes the requests in progress.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{Handler: s, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10}
-	stopped := make(chan error, 1)
-	go func() { stopped <- server.Serve(listener) }()
-	select {
-	case err := <-stopped:
-		return err
-	case <-ctx.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainPatience)
-	defer cancel()
-	if server.Shutdown(ctx) != nil {
-		return server.Close()
-	}
-	return nil
+	return listen.Serve(ctx, server, listener, drainPatience)
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
