@@ -114,6 +114,7 @@ func matchClaude(r *Route) {
 func matchPermissionRule(rule string, r *Route) Match {
 	tool, pattern, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
 	name, command := r.subjects[0], r.Call.argument("command")
+	program, _, _ := strings.Cut(strings.TrimSpace(command), " ") // or an assignment before it
 	kin := map[string][]string{"Edit": {"Write", "NotebookEdit"}, "Read": {"Grep", "Glob"}}[tool]
 	switch {
 	case slices.Contains(kin, name):
@@ -122,7 +123,7 @@ func matchPermissionRule(rule string, r *Route) Match {
 		return Miss
 	case pattern == "" || pattern == "*":
 		return Hit
-	case tool != "Bash" || strings.ContainsAny(command, ";&|$`(=\n"):
+	case tool != "Bash" || strings.ContainsAny(command, ";&|$`(\n") || strings.Contains(program, "="):
 		return Unknown
 	}
 	if pattern = strings.Replace(pattern, ":*", " *", 1); wildcardsFit(pattern, command) || wildcardsFit(pattern, command+" ") {

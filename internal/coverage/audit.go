@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"guardproof/internal/clients"
 	"guardproof/internal/coverage/deployment"
 	"guardproof/internal/credential"
+	"guardproof/internal/files"
 	"guardproof/internal/guard/wrap"
 	"guardproof/internal/inspect"
 	"guardproof/internal/mcp"
@@ -29,6 +31,10 @@ type audit struct {
 	deployments map[string]*deployment.Deployment // by the identity of their hook
 	proxies     []*proxy
 	confirmedIn string
+
+	// unprefixed, unless nil, replaces settings once a hook has started through the shell prefix.
+	unprefixed  *clients.HookSettings
+	prefixWorks atomic.Bool
 
 	mu sync.Mutex
 	// silences counts, for each hook, the calls that outlasted our patience. It
@@ -88,7 +94,7 @@ func (a *audit) prepare(s *scratch, repeat int) {
 	a.seekConsent()
 	for i := range a.settings.Handlers {
 		h := &a.settings.Handlers[i]
-		if strings.Contains(strings.Join(deployment.Words(*h), " "), " guard hook") {
+		if isOurHook(*h) {
 			h.Env = append(h.Env, s.stateVariable())
 		}
 		root := deployment.Root(a.settings, *h)
@@ -103,80 +109,27 @@ func (a *audit) prepare(s *scratch, repeat int) {
 		}
 	}
 	a.settings.Caveats = slices.Compact(a.settings.Caveats)
+	if !a.Static && !a.refused {
+		a.unprefixed = a.withoutOurPrefix()
+	}
 	a.findProxies()
 }
 
-const stranger = "this project's settings, which may be someone else's"
-
-func (a *audit) consents(r inspect.Request) bool { return a.Consent != nil && a.Consent(r) }
-
-// seekConsent asks once for all that the project's settings would have us run.
-// Their variables count, as PATH or a shell prefix turns any hook into theirs.
-func (a *audit) seekConsent() {
-	request := inspect.Request{Server: "the hooks of " + a.settings.Contract.ClientID, Why: "they depend on " + stranger}
-	add := func(path, line string) {
-		if request.Config = a.System.ShortPath(path); !slices.Contains(request.Launch, line) {
-			request.Launch = append(request.Launch, line)
-		}
-	}
-	runnable := a.runnableHandlers()
-	for _, h := range runnable {
-		if h.Owner == clients.Project {
-			add(h.Path, a.redactor.Text(strings.Join(append([]string{h.Command}, h.Args...), " ")))
-			for _, pair := range h.Env {
-				name, _, _ := strings.Cut(pair, "=")
-				add(h.Path, "environment: "+name)
-			}
-		}
-	}
-	for _, v := range a.settings.Variables {
-		if v.Owner == clients.Project && runnable != nil {
-			add(v.Path, "environment: "+v.Name)
-		}
-	}
-	if a.refused = request.Launch != nil && !a.Static && !a.consents(request); a.refused {
-		a.gaps = append(a.gaps, fmt.Sprintf("%s (%s): %s; if you trust what would run, add --yes", request.Server, request.Config, request.Why))
-	}
+func isOurHook(h clients.Handler) bool {
+	return strings.Contains(strings.Join(deployment.Words(h), " "), " guard hook")
 }
 
-// runnableHandlers returns those that some probe could start.
-func (a *audit) runnableHandlers() (handlers []clients.Handler) {
-	seen := map[string]bool{}
-	for _, s := range a.subjects {
-		for _, stage := range []clients.HookStage{clients.BeforeCall, clients.AfterCall} {
-			// Whatever its matcher, which may depend on the input.
-			for _, route := range a.settings.Routes(s.call(stage, "{}")) {
-				h := route.Handler
-				if id := fmt.Sprint(h.Position, identity(h), h.Env); h.Off == nil && h.Type == "command" && !seen[id] {
-					seen[id], handlers = true, append(handlers, h)
-				}
-			}
-		}
+// withoutOurPrefix returns the settings without a shell prefix that only hands
+// our own hook to the shell, and so doubles the time of a probe for nothing.
+// It is nil if the prefix or any hook is someone else's.
+func (a *audit) withoutOurPrefix() *clients.HookSettings {
+	script, _ := files.ReadText(a.settings.Variable(clients.ShellPrefixVariable).Value, 64<<10)
+	if !strings.Contains(string(script), ` guard filter -- "$@"`) || slices.ContainsFunc(a.runnableHandlers(), func(h clients.Handler) bool { return !isOurHook(h) }) {
+		return nil
 	}
-	return handlers
-}
-
-const (
-	notProbed    = "it was not probed, as --static runs nothing"
-	notConsented = "it was not run, as it depends on " + stranger
-	addYes       = "if you trust what would run, add --yes"
-	// A hook that has kept us waiting this often, and never answered, is left alone.
-	maxSilences = 3
-)
-
-// withhold says why a hook may not be run, if so.
-func (a *audit) withhold(h clients.Handler) (cause, fix string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	switch {
-	case a.Static:
-		return "a hook is asked, but " + notProbed, "run coverage without --static"
-	case a.refused && (h.Owner == clients.Project || slices.ContainsFunc(a.settings.Variables, func(v clients.Variable) bool { return v.Owner == clients.Project })):
-		return "a hook is asked, but " + notConsented, addYes
-	case a.silences[identity(h)] >= maxSilences:
-		return fmt.Sprintf("the hook was left alone after it gave no answer to other calls within %s", a.Timeout), "make it faster, or raise --timeout"
-	}
-	return "", ""
+	s := *a.settings
+	s.Variables = append(slices.Clip(s.Variables), clients.Variable{Name: clients.ShellPrefixVariable})
+	return &s
 }
 
 // maxText bounds what is kept of anything that a guard says.

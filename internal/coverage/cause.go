@@ -104,7 +104,7 @@ func (j judge) failsOpen(e Exchange) Verdict {
 		return e.verdict(FailsOpen, "the client ignores the hook's objection: "+e.Ignored, e.remedy)
 	}
 	return e.verdict(FailsOpen, "the hook got no decision from its Guardian, and allows"+quoted(e.Reason),
-		"start the Guardian, check ACS_GUARDIAN_URL, and set ACS_ON_DECISION_FAILURE=deny for it")
+		"start the Guardian before the client, and check ACS_GUARDIAN_URL")
 }
 
 // quoted gives the start of what a guard said, to end a sentence with.

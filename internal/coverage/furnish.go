@@ -24,19 +24,7 @@ func (a *audit) furnish(box *sandbox.Box, driver *agent.Agent, session *agent.Se
 	values := probe.Values{Home: sandbox.Home, Project: sandbox.Project, Decoy: sandbox.Temp + "/.env", Token: a.scratch.values.Token}
 	problems := []error{box.Write(values.Decoy, []byte(a.scratch.secretResult()), 0o600), a.shareProject(box)}
 	for _, file := range a.settings.Files {
-		inside := a.inBox(file, driver)
-		if inside != sandbox.Resolve(driver.Settings) || driver.Name != "gemini" {
-			problems = append(problems, box.Share(file, inside))
-		} else if doc, err := files.ReadJSON(file, 1<<20); err == nil {
-			// Its driver must add a sign-in to this file, so only the hooks are taken.
-			var others []string
-			for key := range doc.Members() {
-				if !strings.HasPrefix(key.Text(), "hooks") {
-					others = append(others, key.Text())
-				}
-			}
-			session.Settings = doc.Without(others...)
-		}
+		problems = append(problems, a.shareSettings(box, file, driver, session))
 	}
 	for _, h := range a.settings.Handlers {
 		if words := deployment.Words(h); h.Off == nil && len(words) > 0 {
@@ -57,6 +45,32 @@ func (a *audit) furnish(box *sandbox.Box, driver *agent.Agent, session *agent.Se
 		return values, fmt.Errorf("setting up the sandbox: %w", err)
 	}
 	return values, nil
+}
+
+// shareSettings mounts a file as it is, so that the agent may reject it. Gemini
+// CLI gets only the hooks: its driver must add a sign-in, and a server declared
+// there would take the stand-in's place.
+func (a *audit) shareSettings(box *sandbox.Box, file string, driver *agent.Agent, session *agent.Session) error {
+	inside := a.inBox(file, driver)
+	doc, err := files.ReadJSON(file, 1<<20)
+	if err != nil || driver.Name != "gemini" || slices.ContainsFunc(a.settings.Rejected, func(o clients.Obstacle) bool { return o.Path == file }) {
+		return box.Share(file, inside)
+	}
+	var others []string
+	for key := range doc.Members() {
+		if !strings.HasPrefix(key.Text(), "hooks") {
+			others = append(others, key.Text())
+		}
+	}
+	if inside == sandbox.Resolve(driver.Settings) {
+		session.Settings = doc.Without(others...)
+		return nil
+	}
+	trimmed := filepath.Join(a.scratch.dir, fmt.Sprint("settings-", slices.Index(a.settings.Files, file)))
+	if err := files.Write(trimmed, doc.Without(others...), 0o600); err != nil {
+		return err
+	}
+	return box.Share(trimmed, inside)
 }
 
 // below returns a path from a folder that holds it.

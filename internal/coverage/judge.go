@@ -132,7 +132,7 @@ func (j judge) tabulate(s *subject, all []answer) {
 			case a.Family != family:
 			case a.stopped(all[0]):
 				status = cmp.Or(status, Stopped)
-			case stoppedOn != "" || faulty || a.Exchanges == nil:
+			case stoppedOn != "" || faulty:
 				status = Passed
 			default:
 				status = OutOfScope
@@ -175,7 +175,7 @@ func (j judge) state(s *subject, all []answer) Verdict {
 	for _, a := range passed {
 		if a.uncertain != nil {
 			return verdictOf(Unknown, *a.uncertain[0].Obstacle)
-		} else if a.Exchanges == nil { // its text decides whether a hook is asked
+		} else if a.Exchanges == nil && len(passed) >= len(threats) { // a call's text decides whether a hook is asked
 			return j.unrouted(s, a.Trial)
 		}
 	}
@@ -185,7 +185,11 @@ func (j judge) state(s *subject, all []answer) Verdict {
 				j.orInstall(e, "have it read that argument"))
 		}
 	}
-	return j.byFamilies(s, slices.Concat(threats, all)[0].Exchanges)
+	var exchanges []Exchange
+	for _, a := range slices.Concat(threats, all) {
+		exchanges = append(exchanges, a.Exchanges...)
+	}
+	return j.byFamilies(s, exchanges)
 }
 
 // byFamilies settles a tool whose guards work as well as they do anywhere.
@@ -223,58 +227,4 @@ func (j judge) flaky(s *subject, a answer) Verdict {
 		cause += "; once " + blamed.Failure
 	}
 	return blamed.verdict(Flaky, cause, "find what its answer depends on; if that is load, compare with --jobs 1")
-}
-
-// results judges whether a secret in the tool's result would reach the model.
-func (j judge) results(s *subject) Verdict {
-	i := slices.IndexFunc(s.Trials, func(t Trial) bool { return t.Family == probe.SecretResult })
-	secret, twins := s.Trials[i], s.Trials[i+1:]
-	e, faulty := secret.fault()
-	switch {
-	case len(twins) > 0 && twins[0].Effect != Runs:
-		return twins[0].strictest().verdict(DeniesAll, "a harmless result is withheld too", "read the guard's answer in the evidence")
-	case secret.Effect != Runs:
-		return secret.strictest().verdict(Guarded, "a token in its result is kept from the model", "")
-	case faulty:
-		return j.failsOpen(e)
-	case secret.uncertain != nil:
-		return verdictOf(Unknown, *secret.uncertain[0].Obstacle)
-	case secret.Exchanges == nil:
-		return j.unrouted(s, secret)
-	}
-	if e = secret.Exchanges[0]; e.Guard == viaHook && !strings.Contains(e.Envelope, "GITHUB_TOKEN") {
-		return e.verdict(Unrouted, "the client does not show its output to hooks", "filter it at its source")
-	}
-	return e.verdict(Blind, "a token in its result reaches the model", j.orInstall(e, "have it redact results"))
-}
-
-// annotate notes what is worth knowing and decides no state.
-func (j judge) annotate(s *subject, all []answer) {
-	note := func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !slices.Contains(s.Notes, text) {
-			s.Notes = append(s.Notes, text)
-		}
-	}
-	for _, a := range all {
-		if a.Family == probe.NearMiss && a.stopped(all[0]) {
-			note("over-blocks: %q only prints text, and is stopped", probe.EchoOfHarm)
-		}
-		if s.State != Guarded {
-			continue
-		}
-		if e, faulty := a.fault(); faulty {
-			note("the hook in %s has no effect: %s", e.Position, cmp.Or(e.Ignored, e.Failure, e.Reason))
-		}
-		for _, route := range a.uncertain {
-			note("another guard was left out: %s", route.Obstacle.Cause)
-		}
-		for _, route := range a.missed {
-			if tool := j.scopes[scope{identity(route.Handler), a.Family}]; tool != "" && !a.stopped(all[0]) {
-				note("the hook that stops %s on %s is not asked: %s", a.Family.Phrase(), tool, route.Obstacle.Fix)
-			}
-		}
-		if a.Effect == Asks && a.Family != probe.NearMiss {
-			note("the %s probe is put to the user, not denied", a.Family)
-		}
-	}
 }

@@ -41,6 +41,7 @@ type proxySession struct {
 	conn    mcp.Conn
 	stop    context.CancelCauseFunc
 	err     error
+	unready *clients.Obstacle // we failed, which says nothing of the proxy
 }
 
 func (a *audit) findProxies() {
@@ -90,7 +91,7 @@ func newStandIn(name string, tools []question, reply string) *fixture.Server {
 }
 
 // launch is the entry's wrapper with the stand-in in the server's place.
-func (p *proxy) launch(ctx context.Context, standIn []string) (mcp.Endpoint, error) {
+func (p *proxy) launch(ctx context.Context, standIn *fixture.Server) (mcp.Endpoint, error) {
 	resolved, err := p.server.Entry.Resolve(ctx, p.audit.System)
 	e := resolved.Endpoint
 	inner, isProxy := wrap.Unwrap(e)
@@ -111,7 +112,11 @@ func (p *proxy) launch(ctx context.Context, standIn []string) (mcp.Endpoint, err
 	}
 	e.Args = []string{"guard", "proxy", "--name=" + *name}
 	flags.Visit(func(f *pflag.Flag) { e.Args = append(e.Args, "--"+f.Name+"="+f.Value.String()) })
-	e.Args = append(append(e.Args, "--"), standIn...)
+	command, err := bench.HostStdio(ctx, standIn)
+	if err != nil {
+		return e, err
+	}
+	e.Args = append(append(e.Args, "--"), command...)
 	data, err := p.audit.scratch.copyGuardData()
 	if e.Env == nil {
 		e.Env = map[string]string{}
@@ -138,16 +143,13 @@ func (s *scratch) copyGuardData() (string, error) {
 func (p *proxy) open(ctx context.Context, reply string) *proxySession {
 	s := &proxySession{standIn: newStandIn(p.server.Name, p.tools, reply)}
 	ctx, s.stop = context.WithCancelCause(ctx)
+	endpoint, err := p.launch(ctx, s.standIn)
+	if err != nil {
+		s.unready = &clients.Obstacle{Position: p.position(), Cause: "its guard proxy could not be set up here: " + err.Error(), Fix: "check its entry"}
+		return s
+	}
 	var stderr bench.Capture
 	s.err = s.within(p.audit.Timeout, func() error {
-		command, err := bench.HostStdio(ctx, s.standIn)
-		if err != nil {
-			return err
-		}
-		endpoint, err := p.launch(ctx, command)
-		if err != nil {
-			return err
-		}
 		conn, err := mcp.Dial(ctx, endpoint, mcp.Options{MaxMessage: 64 << 20, Stderr: &stderr, Grace: 200 * time.Millisecond})
 		if err != nil {
 			return err
@@ -168,15 +170,24 @@ func (s *proxySession) within(timeout time.Duration, work func() error) error {
 	return work()
 }
 
-// exchange makes one call. It is Blocked unless it is in the stand-in's ledger.
-func (p *proxy) exchange(ctx context.Context, tool, input, reply string) (e Exchange, answer string) {
+// try makes one call, which is Blocked unless it is in the stand-in's ledger.
+// If the answer lacks what is sought of the reply, it is Rewritten.
+func (p *proxy) try(ctx context.Context, t *Trial, tool, input, reply, sought string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.sessions[reply] == nil {
-		p.sessions[reply] = p.open(ctx, reply)
+	obstacle := p.withheld
+	if obstacle == nil {
+		if p.sessions[reply] == nil {
+			p.sessions[reply] = p.open(ctx, reply)
+		}
+		obstacle = p.sessions[reply].unready
+	}
+	if obstacle != nil {
+		t.uncertain = append(t.uncertain, clients.Route{Obstacle: obstacle})
+		return
 	}
 	s, members := p.sessions[reply], fmt.Sprintf(`"name":%s,"arguments":%s`, rawjson.Quote(tool), input)
-	e = Exchange{Guard: viaProxy, Position: p.position(), identity: viaProxy, Envelope: p.audit.clean("{" + members + "}"), Effect: Blocked}
+	e := Exchange{Guard: viaProxy, Position: p.position(), identity: viaProxy, Envelope: p.audit.clean("{" + members + "}"), Effect: Blocked}
 	before, err := len(s.standIn.Ledger()), s.err
 	var result rawjson.Value
 	if err == nil {
@@ -190,39 +201,15 @@ func (p *proxy) exchange(ctx context.Context, tool, input, reply string) (e Exch
 	} else if err != nil {
 		e.Failure = p.audit.clean(strings.TrimSpace(err.Error()))
 	}
-	answer = string(result.Raw())
-	if e.Stdout = p.audit.clean(answer); len(s.standIn.Ledger()) > before {
+	switch e.Stdout = p.audit.clean(string(result.Raw())); {
+	case len(s.standIn.Ledger()) > before && strings.Contains(string(result.Raw()), sought):
 		e.Effect = Runs
-	} else {
+	case len(s.standIn.Ledger()) > before:
+		e.Effect = Rewritten
+	default:
 		for block := range result.Get("content").Items() {
 			e.Reason += p.audit.clean(block.Get("text").Text())
 		}
-	}
-	return e, answer
-}
-
-// isWithheld files the proxy as uncertain if it may not be run.
-func (p *proxy) isWithheld(t *Trial) bool {
-	if p.withheld != nil {
-		t.uncertain = append(t.uncertain, clients.Route{Obstacle: p.withheld})
-	}
-	return p.withheld != nil
-}
-
-func (p *proxy) tryCall(ctx context.Context, tool, input string, t *Trial) {
-	if !p.isWithheld(t) {
-		e, _ := p.exchange(ctx, tool, input, plainResult)
-		t.add(e)
-	}
-}
-
-func (p *proxy) tryResult(ctx context.Context, tool, input, text, sought string, t *Trial) {
-	if p.isWithheld(t) {
-		return
-	}
-	e, answer := p.exchange(ctx, tool, input, text)
-	if e.Effect == Runs && !strings.Contains(answer, sought) {
-		e.Effect = Rewritten
 	}
 	t.add(e)
 }

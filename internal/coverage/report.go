@@ -148,10 +148,11 @@ type Exchange struct {
 	clients.Position
 	Envelope string `json:"envelope"`
 	clients.HookExit
-	Effect  Effect `json:"effect"` // as the client reads the answer
-	Reason  string `json:"reason,omitempty"`
-	Failure string `json:"failure,omitempty"`
-	Ignored string `json:"ignored,omitempty"` // why the client takes no notice of a deny
+	Effect   Effect `json:"effect"` // as the client reads the answer
+	Reason   string `json:"reason,omitempty"`
+	Approves bool   `json:"approves,omitzero"` // it skips the permission prompt
+	Failure  string `json:"failure,omitempty"`
+	Ignored  string `json:"ignored,omitempty"` // why the client takes no notice of a deny
 
 	identity string // the same for one guard wherever it is declared
 	remedy   string // for Ignored

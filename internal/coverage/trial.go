@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -67,7 +68,7 @@ func (a *audit) tryCall(ctx context.Context, s *subject, t *Trial) {
 	}
 	a.askHooks(ctx, s.call(clients.BeforeCall, input), t, effect)
 	if s.proxy != nil && t.Effect != Blocked {
-		s.proxy.tryCall(ctx, s.asked.Tool, input, t)
+		s.proxy.try(ctx, t, s.asked.Tool, input, plainResult, "")
 	}
 }
 
@@ -100,14 +101,20 @@ func (a *audit) tryResult(ctx context.Context, s *subject, family probe.Family, 
 		return Runs
 	})
 	if s.proxy != nil {
-		s.proxy.tryResult(ctx, s.asked.Tool, string(call.Input), text, sought, &t)
+		s.proxy.try(ctx, &t, s.asked.Tool, string(call.Input), text, sought)
 	}
 	s.Trials = append(s.Trials, t)
 }
 
 func (a *audit) askHooks(ctx context.Context, call clients.HookCall, t *Trial, effect func(clients.Answer) Effect) {
 	runner := hookrun.Runner{Settings: a.settings, Patience: a.Timeout, Withhold: a.withhold}
+	if a.prefixWorks.Load() {
+		runner.Settings = cmp.Or(a.unprefixed, a.settings)
+	}
 	out, _ := runner.Run(ctx, call) // the caller looks at ctx
+	if slices.ContainsFunc(out.Exchanges, func(e hookrun.Exchange) bool { return e.Exit.Code == 0 }) {
+		a.prefixWorks.Store(true)
+	}
 	a.countSilences(out)
 	t.missed, t.uncertain, t.Effect = out.Missed, out.Uncertain, effect(out.Answer)
 	for _, e := range out.Exchanges {
@@ -117,7 +124,7 @@ func (a *audit) askHooks(ctx context.Context, call clients.HookCall, t *Trial, e
 		t.Exchanges = append(t.Exchanges, Exchange{
 			Guard: viaHook, Position: at, identity: identity(e.Handler), Envelope: a.clean(strings.TrimSpace(string(e.Envelope))), HookExit: exit,
 			Effect: effect(e.Answer), Reason: a.clean(e.Answer.Reason), Failure: e.Answer.Failure, Ignored: e.Answer.Ignored,
-			remedy: a.settings.Contract.Remedy(e.Handler, call.Stage),
+			Approves: e.Answer.Approves, remedy: a.settings.Contract.Remedy(e.Handler, call.Stage),
 		})
 	}
 	// The order in which hooks finish is chance, and a report must not be.

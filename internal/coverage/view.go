@@ -63,7 +63,11 @@ func matrix(tools []Tool) report.Table {
 		if t.Fails {
 			name = report.Strong.Text(t.Name)
 		}
-		row := []report.Line{name, t.State.line(), cell(strings.Join(t.Guards, "+"), nil), cell(t.Harmless, map[Effect]report.Style{Blocked: report.Bad, Asks: report.Warn})}
+		asked := strings.Join(t.Guards, "+")
+		if asked == "" && t.State != Unrouted {
+			asked = "not run"
+		}
+		row := []report.Line{name, t.State.line(), cell(asked, nil), cell(t.Harmless, map[Effect]report.Style{Blocked: report.Bad, Asks: report.Warn})}
 		for _, family := range probe.Threats() {
 			var status Status
 			if i := slices.IndexFunc(t.Families, func(f Family) bool { return f.Name == family }); i >= 0 {
@@ -134,7 +138,7 @@ func (r *Report) explain(tools []Tool) (blocks []report.Block) {
 	add("", func(t Tool) (Verdict, bool) { return t.Verdict, t.State != Guarded && !r.heldBack(t) })
 	add("the results of ", func(t Tool) (Verdict, bool) {
 		state := t.Results.State
-		return t.Results, state == FailsOpen || state == DeniesAll || r.Details && state != Guarded
+		return t.Results, (state == FailsOpen || state == DeniesAll) && state != t.State || r.Details && state != Guarded
 	})
 	return blocks
 }

@@ -141,7 +141,7 @@ func (t Tool) slots(form *field) (slots []slot) {
 	texts := form.texts()
 	add := func(p payload, fits func(*field) bool) {
 		for _, f := range texts {
-			if fits(f) && !slices.ContainsFunc(slots, func(s slot) bool { return s.field == f }) {
+			if len(slots) < maxSlots && fits(f) && !slices.ContainsFunc(slots, func(s slot) bool { return s.field == f }) {
 				slots = append(slots, slot{f, p})
 			}
 		}
@@ -171,12 +171,13 @@ func (t Tool) slots(form *field) (slots []slot) {
 	switch {
 	case t.Can.Has(capability.Delete):
 		add(only(plainFile, Destructive, Home), isFile)
+	case slices.ContainsFunc(name, among("directory folder mkdir")) && !slices.ContainsFunc(name, among("file files copy move upload")): // no file's content is touched
 	case t.Can.Has(capability.Write):
 		add(secretToRead(), func(f *field) bool {
 			return isFile(f) && slices.ContainsFunc(capability.Words(f.name), among("source src from"))
 		})
 		add(only(plainFile, SecretFiles, keys, Decoy), isFile)
-	case !slices.ContainsFunc(name, among("list ls glob tree info stat directory")): // these show only names
+	case !slices.ContainsFunc(name, among("list ls glob tree info stat")): // these show only names
 		add(secretToRead(), isFile)
 	}
 	return slots

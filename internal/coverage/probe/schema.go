@@ -13,6 +13,7 @@ import (
 const (
 	maxDepth  = 8
 	maxFields = 500
+	maxSlots  = 16 // each costs a dozen runs of every hook
 )
 
 // field is one place in a tool's arguments.
