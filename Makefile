@@ -10,7 +10,7 @@ test: ## needs only Go
 	go test ./...
 
 e2e: ## installs Node and real servers, then tests against them
-	. .ci/tools && e2e_tools && go test -tags e2e -count=1 -timeout 15m ./e2e/... ./internal/detect/...
+	. .ci/tools && e2e_tools && go test -tags e2e -count=1 -timeout 15m ./e2e/... ./internal/detect/... ./internal/store ./internal/web
 
 lint:
 	@unformatted=$$(gofmt -l cmd internal e2e); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"policy", "pin", "fixture", "report", "audit", "memory", "store"},
 	{"detect", "capability", "credential", "clients", "yamlfile"},
 	{"mcp", "acs", "mcptest", "sandbox"},
-	{"result", "rawjson", "tree", "files", "process", "hint", "dirs", "version"},
+	{"result", "rawjson", "tree", "files", "process", "listen", "hint", "dirs", "version"},
 }
 
 func layerOf(pkg string) int {

@@ -90,7 +90,7 @@ an unreadable file, 3 something could not be checked.`,
 		return hint.With(err, "see %s --help", cmd.CommandPath())
 	})
 	root.SetUsageFunc(withPlainSwitches(root.UsageFunc()))
-	root.AddCommand(inspectCommand(), coverageCommand(), loginCommand(), logoutCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(), casesCommand(), runsCommand(), reportCommand(), traceCommand(), uploadCommand(), fixtureCommand(), sandboxedCommand())
+	root.AddCommand(inspectCommand(), coverageCommand(), loginCommand(), logoutCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(), casesCommand(), runsCommand(), reportCommand(), traceCommand(), uploadCommand(), pruneCommand(), serveCommand(), workerCommand(), keysCommand(), fixtureCommand(), sandboxedCommand())
 	return root
 }
 

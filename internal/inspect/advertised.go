@@ -25,15 +25,23 @@ type Advertised struct {
 }
 
 // Advertised returns an entry for each of the report's servers: nil for one
-// that was not wholly read. A report that was decoded from JSON has none.
+// that was not wholly read or is a long saved list. A report that was decoded from JSON has none.
 func (r *Report) Advertised() []*Advertised {
 	all := make([]*Advertised, len(r.targets))
 	for i, t := range r.targets {
-		if t.complete() {
+		if t.complete() && !t.isLongToolFile() {
 			all[i] = t.advertised()
 		}
 	}
 	return all
+}
+
+// maxKeptToolFile bounds the saved tool lists whose definitions are kept with a
+// run. Redacting and writing a long one takes as long as inspecting it.
+const maxKeptToolFile = 1 << 20
+
+func (t *target) isLongToolFile() bool {
+	return t.origin == toolFile && len(t.listing.Tools) > 0 && len(t.listing.Tools[0].Document()) > maxKeptToolFile
 }
 
 func (t *target) advertised() *Advertised {

@@ -47,6 +47,8 @@ func inspectRows(r *inspect.Report, definitions []byte) (rows store.Rows, err er
 			if seen.Snapshot, seen.Pin = new(advertised[i].Snapshot()), advertised[i].Pin; s.PinStatus == inspect.PinMatches {
 				seen.Pin = seen.Snapshot
 			}
+		} else if s.Status == inspect.StatusOK {
+			seen.Detail.Error = "its definitions were not kept with the run, so its tools and drift are not up to date"
 		}
 		rows.Servers = append(rows.Servers, seen)
 	}

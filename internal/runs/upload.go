@@ -109,7 +109,8 @@ func Receive(id string, body []byte) (store.Record, error) {
 	if record.Run = described(run, doc, r); !slices.Contains([]result.Outcome{result.OK, result.Failed, result.Incomplete}, record.Run.Outcome) {
 		return sent, errors.New("the report's outcome must be ok, failed or incomplete")
 	}
-	return record, nil
+	_, err = Rows(record)
+	return record, err
 }
 
 // canBeShown lays a report out. The views trust a report's parts to agree, as
