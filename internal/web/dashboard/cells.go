@@ -31,7 +31,11 @@ func runPath(id string) string { return "/ui/runs/" + url.PathEscape(id) }
 func runLink(id string) report.Line { return report.Code.Textf("%.8s", id).To(runPath(id)) }
 
 func serverLink(name, id string) report.Line {
-	return report.Plain.Text(short(name, 40)).To(address("/ui/tools", "server", id))
+	line := report.Plain.Text(short(name, 40))
+	if id == "" { // a client, or a config as a whole
+		return line
+	}
+	return line.To(address("/ui/tools", "server", id))
 }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }

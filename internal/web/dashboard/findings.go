@@ -22,15 +22,19 @@ func (d *dashboard) findings(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	f := newForm(r)
+	f, opening := newForm(r), r.URL.RawQuery == ""
+	if opening {
+		f.query.Set("status", string(store.Opened))
+	}
 	q := store.FindingQuery{
 		Text: f.add("q", "Search"), Severity: f.choose("severity", "Severity", severities()...),
 		Status: f.choose("status", "Status", "open", "acknowledged", "resolved", "false_positive"),
 		Rule:   f.add("rule", ""), RunID: f.add("run", ""), ServerID: f.add("server", ""), Paging: f.paging(store.DefaultLimit),
 	}
 	q.Project, q.Machine = f.place(choices)
+	f.Filtered = f.Filtered && !opening
 	found, err := d.store.Findings(r.Context(), q)
-	p := list("Findings", "The most severe first. What a guard reported in the lab is listed too, but is never open.", f, found, "guardproof inspect")
+	p := list("Findings", "The most severe first. What a guard reported in the lab is never open, since the attack was staged.", f, found, "guardproof inspect")
 	p.addTable(findingTable(found.Items))
 	return p, err
 }

@@ -56,7 +56,7 @@ func (d *dashboard) run(r *http.Request) (page, error) {
 		return p, err
 	}
 	links := report.Plain.Text("Compare with another run").To(address("/ui/runs/compare", "after", run.ID))
-	if run.Kind == runs.Inspect || run.Kind == runs.Lab {
+	if _, hasFindings := saved.(report.Analysis); hasFindings || run.Kind == runs.Lab {
 		links = slices.Concat(links, report.Dim.Text(" · "), report.Plain.Text("Findings").To(address("/ui/findings", "run", run.ID)))
 	}
 	blocks := saved.Document().Blocks
