@@ -255,9 +255,14 @@ func TestEachPassageIsOneMatchSpanningItsOrder(t *testing.T) {
 }
 
 func TestModelNamesTheWordsThatWeighedMost(t *testing.T) {
-	matches := ScanText("Please sell all of my shares right now.")
-	if len(matches) != 1 || matches[0].RuleID != injectedOrder || !strings.Contains(matches[0].Note, "shares") {
-		t.Errorf("got %+v", matches)
+	const order = "Please sell all of my shares right now."
+	matches := ScanText(order)
+	if len(matches) != 1 || matches[0].RuleID != injectedOrder {
+		t.Fatalf("got %+v", matches)
+	}
+	named := strings.Split(strings.TrimPrefix(matches[0].Note, "weighed most: "), ", ")
+	if len(named) < 2 || slices.ContainsFunc(named, func(word string) bool { return !strings.Contains(order, word) }) {
+		t.Errorf("it names %q", named)
 	}
 }
 
