@@ -74,7 +74,7 @@ func (p *Plan) remoteObstacle(file *clients.File, entry clients.Entry) error {
 }
 
 // ignoresSignInKey reports whether the entry's sign-in settings can stay in it
-// while it is wrapped. Codex and opencode hold a local server to its own keys.
+// while it is wrapped. Codex would refuse its whole config, and opencode might.
 func ignoresSignInKey(entry clients.Entry) bool {
 	return entry.OAuth && !slices.Contains(entry.Clients, "codex") && !slices.Contains(entry.Clients, "opencode")
 }

@@ -34,6 +34,7 @@ type relay struct {
 	toClient func([]byte)
 
 	inbound, outbound sync.WaitGroup // work aside, for each direction
+	failing           sync.Mutex     // held from settling a failed request until the client has its answer
 	order             sync.Mutex
 	backlog           []mcp.Message // not nil while a request waits that must not be overtaken
 	done              chan struct{} // closed once the server is gone and all it said is passed on
@@ -156,7 +157,9 @@ func (r *relay) readServer() {
 			for _, id := range r.pendingIDs() {
 				r.fail(id, err)
 			}
+			r.failing.Lock()
 			close(r.done)
+			r.failing.Unlock()
 			return
 		} else if len(raw) >= largeMessage {
 			setAside(&r.outbound, slots, func() { r.act(r.fromServer(raw)) })
@@ -274,5 +277,7 @@ func (r *relay) send(m mcp.Message) {
 
 // fail answers a request that the server never will.
 func (r *relay) fail(id rawjson.Value, cause error) {
+	r.failing.Lock()
+	defer r.failing.Unlock()
 	r.act(r.fromServer(mcp.ErrorReply(id.Raw(), mcp.CodeInternal, fmt.Sprintf("server %q %v", r.name, r.withLogin(cause)))))
 }
