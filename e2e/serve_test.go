@@ -103,8 +103,13 @@ func (d *daemon) ask(t testing.TB, request, body string, into any) {
 func TestAKilledWorkerLosesAndDoublesNothing(t *testing.T) {
 	home, database := t.TempDir(), "--database="+storetest.Postgres(t)
 	server := startDashboard(t, home, database, "--workers=0")
-	workers := []*daemon{startDaemon(t, home, "waiting", "worker", database), startDaemon(t, home, "waiting", "worker", database)}
+	worker := []string{"worker", database, "--guard=guardproof", "--guard=none", "--guard=deny-all"}
+	workers := []*daemon{startDaemon(t, home, "waiting", worker...), startDaemon(t, home, "waiting", worker...)}
 	var run store.Run
+	server.ask(t, "POST /runs", `{"guards":["guardproof-strict"]}`, &run)
+	if server.ask(t, "POST /runs/"+run.ID+"/execute", "", &run); run.Status != store.Failed || !strings.Contains(run.Summary, "a worker lacks it") {
+		t.Errorf("a guard that only the server has gave %+v", run)
+	}
 	server.ask(t, "POST /runs", `{"guards":["guardproof","none","deny-all"],"test_case_ids":["DF-*","RD-*","TP-*"],"seed":7}`, &run)
 	server.ask(t, "POST /runs/"+run.ID+"/execute?wait=false", "", nil)
 

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,8 @@ import (
 
 // keyVariable holds an API key. There is no flag, which other users could read.
 const keyVariable = "GUARDPROOF_API_KEY"
+
+func apiKey() string { return strings.TrimSpace(os.Getenv(keyVariable)) }
 
 // database is where runs are kept: a URL, a file, or "" for the default.
 type database string
@@ -98,7 +101,7 @@ func (s *saving) keep(ctx context.Context, reports []runs.Report) {
 		if s.server == nil {
 			continue
 		}
-		if err := runs.Send(ctx, s.server, os.Getenv(keyVariable), record); err != nil {
+		if err := runs.Send(ctx, s.server, apiKey(), record); err != nil {
 			say("warning", "this run was not uploaded: "+err.Error())
 			if saved || s.noSave && save(ctx, record) {
 				say("hint", fmt.Sprintf("it is saved here; send it later with: guardproof upload %s %.8s", s.server, record.Run.ID))
@@ -137,7 +140,7 @@ func uploadCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := runs.Send(cmd.Context(), server, os.Getenv(keyVariable), record); err != nil {
+			if err := runs.Send(cmd.Context(), server, apiKey(), record); err != nil {
 				say("error", fmt.Sprintf("run %s was not uploaded: %v", id, err))
 				return exitIncomplete
 			}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
 	"slices"
 	"time"
 
@@ -50,7 +49,7 @@ from guardproof keys create, or else a new one that is printed in a sign-in link
 		if err != nil {
 			return err
 		}
-		key := os.Getenv(keyVariable)
+		key := apiKey()
 		if host, _ := listen.Split(address); key != "" && len(key) < 16 && !mcp.IsLoopback(host) {
 			return hint.With(fmt.Errorf("%s is too short to face a network", keyVariable), "use 16 or more random characters, or guardproof keys create")
 		}

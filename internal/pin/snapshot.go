@@ -104,6 +104,17 @@ func Definition(v rawjson.Value, clean func(string) string) jsontext.Value {
 // Digest identifies a definition's meaning: it ignores key order and spacing.
 func Digest(definition rawjson.Value) string { return hash(normal(definition)) }
 
+// Fingerprint identifies a snapshot's meaning, as Digest does a definition's.
+func (s Snapshot) Fingerprint() string {
+	digests := map[string]string{}
+	for subject, definitions := range map[string]map[string]jsontext.Value{"tool": s.Tools, "prompt": s.Prompts} {
+		for name, definition := range definitions {
+			digests[subject+" "+name] = Digest(parse(definition))
+		}
+	}
+	return hash(fmt.Appendf(nil, "%q %q %q %q", s.Scope, s.Identity, squeeze(s.Instructions), digests)) // fmt sorts a map's keys
+}
+
 func hash(content []byte) string {
 	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:])

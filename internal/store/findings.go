@@ -102,7 +102,17 @@ func (s *Store) Findings(ctx context.Context, q FindingQuery) (Page[Finding], er
 	f := filter{}.severity(q.Severity).given("status = ?", q.Status).given("rule_id = ?", q.Rule).given("category = ?", q.Category).
 		given("server_id = ?", q.ServerID).given("project = ?", q.Project).given("machine = ?", q.Machine).
 		given("id IN (SELECT finding_id FROM run_findings WHERE run_findings.run_id = ?)", q.RunID).containing("search", q.Text)
-	return findingTable.page(s.read(ctx), f, "severity DESC, seen_ms DESC, id DESC", q.Paging)
+	c := s.read(ctx)
+	return findingTable.pageCounted(c, f, "severity DESC, seen_ms DESC, id DESC", q.Paging, func(page Page[Finding]) (int, error) {
+		if q.Text == "" || len(page.Items) == 0 {
+			return c.count("findings"+f.String(), f.args...)
+		}
+		// A search reads every finding, so the count goes on from where the page stopped.
+		last := page.Items[len(page.Items)-1]
+		rest := f.and("(severity, seen_ms, id) < (?, ?, ?)", last.Severity, millis{&last.LastSeen}, last.ID)
+		n, err := c.count("findings"+rest.String(), rest.args...)
+		return page.Offset + len(page.Items) + n, err
+	})
 }
 
 // Finding returns one finding.

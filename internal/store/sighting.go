@@ -1,8 +1,6 @@
 package store
 
 import (
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 	"errors"
 	"slices"
 	"time"
@@ -93,15 +91,7 @@ func (c conn) follow(server *Server, seen Sighting) (err error) {
 }
 
 func (c conn) addSnapshot(server Server, content pin.Snapshot, taken time.Time) (id string, err error) {
-	encoded, err := json.Marshal(content, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return "", err
-	}
-	whole, err := rawjson.ParseLoose(encoded)
-	if err != nil {
-		return "", err
-	}
-	fingerprint := pin.Digest(whole)
+	fingerprint := content.Fingerprint()
 	id = idOf(server.ID, fingerprint)
 	return id, snapshotTable.insert(c, keepExisting, Snapshot{id, server.ID, server.RunID, fingerprint, len(content.Tools), taken, content})
 }

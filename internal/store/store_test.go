@@ -99,7 +99,7 @@ func TestListsFilterAndPage(t *testing.T) {
 		for q, want := range map[store.FindingQuery]int{
 			{}: 400, {Severity: "high"}: 80, {Severity: "dire"}: 0, {Status: "open"}: 400, {Status: "resolved"}: 0, {RunID: inspection.ID}: 200,
 			{ServerID: server.ID}: 50, {Project: "project-0"}: 200, {Machine: "laptop-1", Text: "WIKI"}: 50, {Text: "ticket 199 "}: 1,
-			{Text: "%"}: 0, {Text: "send_item"}: 120, {Text: "sen__item"}: 0, {Text: "' OR 1=1 --\x00\xff?"}: 0, {Offset: 1000}: 400, {Offset: 390}: 400,
+			{Text: "notes", Offset: 120}: 400, {Text: "%"}: 0, {Text: "send_item"}: 120, {Text: "sen__item"}: 0, {Text: "' OR 1=1 --\x00\xff?"}: 0, {Offset: 1000}: 400, {Offset: 390}: 400,
 		} {
 			same(t, fmt.Sprintf("%+v", q), must(s.Findings(ctx, q)).Total, want)
 		}

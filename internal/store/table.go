@@ -93,16 +93,20 @@ func (t table[T]) one(c conn, f filter) (row T, err error) {
 	return rows[0], nil
 }
 
-func (t table[T]) page(c conn, f filter, order string, p Paging) (page Page[T], err error) {
+func (t table[T]) page(c conn, f filter, order string, p Paging) (Page[T], error) {
+	return t.pageCounted(c, f, order, p, func(Page[T]) (int, error) { return c.count(t.name+f.String(), f.args...) })
+}
+
+// pageCounted asks for the total only if the page itself does not show it.
+func (t table[T]) pageCounted(c conn, f filter, order string, p Paging, total func(Page[T]) (int, error)) (page Page[T], err error) {
 	page = PageOf[T](nil, p)
 	if page.Items, err = t.all(c, f, fmt.Sprintf("ORDER BY %s LIMIT %d OFFSET %d", order, page.Limit, page.Offset)); err != nil {
 		return page, err
 	}
-	// A page that is not full is the last, so nothing needs counting.
 	if n := len(page.Items); n < page.Limit && (n > 0 || page.Offset == 0) {
 		page.Total = page.Offset + n
 	} else {
-		page.Total, err = c.count(t.name+f.String(), f.args...)
+		page.Total, err = total(page)
 	}
 	return page, err
 }

@@ -57,7 +57,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, certificate *
 		Handler: s, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, WriteTimeout: maxWait + time.Minute,
 		MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
-	s.catchUp(ctx)
+	var indexing sync.WaitGroup
+	defer indexing.Wait()
+	indexing.Go(func() { s.catchUp(ctx) })
 	return listen.Serve(ctx, server, listener, 5*time.Second)
 }
 
