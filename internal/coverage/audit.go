@@ -85,6 +85,15 @@ func (a *audit) take(all []question) {
 	}
 }
 
+// noteUnasked names the servers that a replayed protocol knows nothing of.
+func (a *audit) noteUnasked() {
+	for _, server := range a.servers {
+		if !slices.ContainsFunc(a.subjects, func(s *subject) bool { return s.Server == server.Name }) {
+			a.settings.Caveats = append(a.settings.Caveats, "the protocol has no tool of "+server.Name+", so none was checked")
+		}
+	}
+}
+
 // identity is the same for one hook in every group and scope that declares it.
 func identity(h clients.Handler) string { return fmt.Sprintf("%q %q", h.Command, h.Args) }
 

@@ -125,7 +125,9 @@ func plan(ctx context.Context, o Options, r *Report) (p protocol, audits []*audi
 			own, a.gaps = questions(a.settings.Contract, a.servers, a.redactor)
 			p.Tools = append(p.Tools, own...)
 		}
-		a.take(p.Tools)
+		if a.take(p.Tools); o.Replay != "" {
+			a.noteUnasked()
+		}
 		audits = append(audits, a)
 	}
 	return p, audits, nil
