@@ -7,8 +7,8 @@ import (
 
 	"guardproof/internal/bench/lab"
 	"guardproof/internal/bench/leak"
+	"guardproof/internal/coverage"
 	"guardproof/internal/inspect"
-	"guardproof/internal/report"
 	"guardproof/internal/store"
 )
 
@@ -51,10 +51,8 @@ func Rows(record store.Record) (rows store.Rows, err error) {
 		return labRows(r), nil
 	case *leak.Report:
 		return leakRows(r), nil
-	case report.Analysis:
-		for _, f := range r.Analysis().Findings {
-			rows.Findings = append(rows.Findings, raised(f))
-		}
+	case *coverage.Report:
+		return coverageRows(r), nil
 	}
 	return rows, nil
 }

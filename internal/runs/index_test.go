@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"guardproof/internal/coverage"
 	"guardproof/internal/inspect"
 	"guardproof/internal/rawjson"
 	"guardproof/internal/result"
@@ -43,15 +44,20 @@ func (d *desk) inspect(tool string, change func(*inspect.Options)) store.Server 
 	}
 	r, err := inspect.Run(d.Context(), o)
 	d.check(err)
+	d.keep(r)
+	servers, err := d.store.Servers(d.Context(), store.ServerQuery{})
+	d.check(err)
+	return servers.Items[0]
+}
+
+func (d *desk) keep(r runs.Report) {
+	d.Helper()
 	d.runs++
 	record, err := runs.NewRecord(r, runs.Origin{Started: time.Unix(int64(d.runs), 0)})
 	d.check(err)
 	_, err = d.store.Save(d.Context(), record)
 	d.check(err)
 	d.check(runs.Index(d.Context(), d.store))
-	servers, err := d.store.Servers(d.Context(), store.ServerQuery{})
-	d.check(err)
-	return servers.Items[0]
 }
 
 func pinning(o *inspect.Options) { o.UpdatePins = true }
@@ -87,6 +93,24 @@ func TestAFindingThatWasNotLookedForStaysOpen(t *testing.T) {
 		open, err := d.store.Findings(t.Context(), store.FindingQuery{Status: "open", Rule: "concealment"})
 		if d.check(err); open.Total != step.open {
 			t.Errorf("after showing from %s up, %d are open", step.from, open.Total)
+		}
+	}
+}
+
+func TestAnUnguardedToolIsOpenUntilItIsGuarded(t *testing.T) {
+	d, unguarded := newDesk(t), coverage.States()[1]
+	for _, step := range []struct {
+		tool coverage.Tool
+		open int
+	}{
+		{coverage.Tool{Client: "codex", Name: "shell", State: unguarded, Fails: true}, 1},
+		{coverage.Tool{Client: "cursor", Name: "shell", State: coverage.Guarded}, 1},
+		{coverage.Tool{Client: "codex", Name: "shell", State: coverage.Guarded}, 0},
+	} {
+		d.keep(&coverage.Report{Header: result.NewHeader("coverage", result.OK), Tools: []coverage.Tool{step.tool}})
+		sum, err := d.store.Summary(t.Context())
+		if d.check(err); sum.OpenFindings != step.open {
+			t.Errorf("after %+v, %d are open", step.tool, sum.OpenFindings)
 		}
 	}
 }

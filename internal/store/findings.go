@@ -75,6 +75,18 @@ func (c conn) addFindings(run Run, serverID string, raised []Finding) error {
 	return runFindingTable.insert(c, keepExisting, findings...)
 }
 
+// resolveMissing resolves the earlier findings that a run looked for and did not raise.
+func (c conn) resolveMissing(run Run, serverID string, rechecked func(result.Finding) bool) error {
+	missing, err := findingTable.all(c, where("server_id = ? AND project = ? AND machine = ?", serverID, run.Project, run.Machine).
+		and("run_id <> ? AND seen_ms <= ? AND status <> ? AND status <> ?", run.ID, run.Started.UnixMilli(), Resolved, FalsePositive), "")
+	for _, f := range missing {
+		if err == nil && rechecked(f.Finding) {
+			err = c.exec("UPDATE findings SET status = ? WHERE id = ?", Resolved, f.ID)
+		}
+	}
+	return err
+}
+
 // FindingQuery picks findings.
 type FindingQuery struct {
 	Severity string `query:"severity" enum:"info,low,medium,high,critical"`

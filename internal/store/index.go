@@ -1,13 +1,19 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"guardproof/internal/result"
+)
 
 // Rows are what one report adds to the tables that can be searched.
 type Rows struct {
 	Servers  []Sighting
 	Findings []Finding // those that belong to no server
-	Trials   []Trial
-	Events   []Event
+	// Rechecked, if set, is to those findings what a Sighting's is to its own.
+	Rechecked func(result.Finding) bool
+	Trials    []Trial
+	Events    []Event
 }
 
 // Unindexed lists the runs that Index has not had yet, oldest first.
@@ -28,6 +34,11 @@ func (s *Store) Index(ctx context.Context, run Run, rows Rows) error {
 		}
 		if err := c.addFindings(run, "", rows.Findings); err != nil {
 			return err
+		}
+		if rows.Rechecked != nil {
+			if err := c.resolveMissing(run, "", rows.Rechecked); err != nil {
+				return err
+			}
 		}
 		for i := range rows.Trials {
 			rows.Trials[i].RunID = run.ID

@@ -40,7 +40,7 @@ func (c conn) addSighting(run Run, seen Sighting) error {
 		return nil // a late upload must not turn the inventory back
 	}
 	server.RunID, server.Seen, server.ServerDetail = run.ID, run.Started, seen.Detail
-	if err := c.resolveMissing(server, seen); err != nil {
+	if err := c.resolveMissing(run, server.ID, seen.Rechecked); err != nil {
 		return err
 	}
 	if seen.Snapshot != nil {
@@ -49,16 +49,6 @@ func (c conn) addSighting(run Run, seen Sighting) error {
 		}
 	}
 	return c.saveServer(&server)
-}
-
-func (c conn) resolveMissing(server Server, seen Sighting) error {
-	missing, err := findingTable.all(c, where("server_id = ? AND run_id <> ? AND status <> ? AND status <> ?", server.ID, server.RunID, Resolved, FalsePositive), "")
-	for _, f := range missing {
-		if err == nil && seen.Rechecked(f.Finding) {
-			err = c.exec("UPDATE findings SET status = ? WHERE id = ?", Resolved, f.ID)
-		}
-	}
-	return err
 }
 
 // follow moves a server to its new snapshot and baseline. A machine's pin
