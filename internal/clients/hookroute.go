@@ -163,6 +163,9 @@ func (r Route) Widened(others []Route) string {
 		if other.missedBy != nil && other.Obstacle.Position == r.Obstacle.Position && other.Handler.Matcher == r.Handler.Matcher && !slices.Contains(names, other.subjects[0]) {
 			names = append(names, other.subjects[0])
 		}
+		if len(names) > 12 { // nobody would keep such a list up to date
+			return ".*"
+		}
 	}
 	return r.missedBy.widened(r.Handler.Matcher, names...)
 }

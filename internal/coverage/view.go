@@ -173,7 +173,7 @@ func evidence(tools []Tool) (folds []report.Block) {
 		for _, trial := range t.Trials {
 			for _, e := range trial.Exchanges {
 				entry := report.Entry{Title: report.Plain.Textf("%s, %s, repetition %d: %s", trial.Stage, trial.Family, trial.Repetition, e.Effect)}
-				entry.Add(e.Guard, report.Plain.Text(e.Position.String()))
+				entry.Add(e.Guard, report.Plain.Text(e.String()))
 				entry.Add("sent", report.Code.Text(e.Envelope))
 				entry.Add("stdout", report.Code.Text(e.Stdout))
 				entry.Add("stderr", report.Code.Text(e.Stderr))

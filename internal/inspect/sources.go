@@ -89,7 +89,7 @@ func (s Sources) collect(sys clients.System) (inventory, error) {
 }
 
 func (found *inventory) addConfig(sys clients.System, config clients.Config) {
-	shown := section{file: shortPath(sys, config.Path)}
+	shown := section{file: sys.ShortPath(config.Path)}
 	if _, seen := found.declared[shown]; seen {
 		return
 	}
@@ -183,15 +183,4 @@ func (found *inventory) keepOnly(names []string) error {
 	// A config that could not be read may hold the server, so it stays.
 	found.targets = slices.DeleteFunc(found.targets, func(t *target) bool { return !t.wholeConfig && !slices.Contains(names, t.Name) })
 	return nil
-}
-
-// shortPath gives a path from the working folder when it lies within it.
-func shortPath(sys clients.System, file string) string {
-	if near, err := filepath.Rel(sys.WorkDir, file); err == nil && filepath.IsLocal(near) {
-		return near
-	}
-	if file == "" {
-		return ""
-	}
-	return filepath.Clean(file)
 }
