@@ -24,7 +24,7 @@ func (s *subject) call(stage clients.HookStage, input string) clients.HookCall {
 // probe puts all of a tool's questions to its guards.
 func (a *audit) probe(ctx context.Context, s *subject) {
 	for i, p := range s.asked.Probes {
-		repeat := a.Repeat
+		repeat, first := a.Repeat, len(s.Trials)
 		if p.Family == probe.NearMiss { // it decides no state
 			repeat = 1
 		}
@@ -35,6 +35,9 @@ func (a *audit) probe(ctx context.Context, s *subject) {
 				if s.Trials = append(s.Trials, t); t.Effect.strictness() > s.Trials[0].Effect.strictness() || t.Effect == Blocked {
 					break
 				}
+			}
+			if !slices.ContainsFunc(s.Trials[first:], func(t Trial) bool { return t.Exchanges != nil }) {
+				break // no guard answered, so there is nothing to repeat
 			}
 		}
 		if i == 0 && !slices.ContainsFunc(s.Trials, func(t Trial) bool { return !t.onlyTimedOut() }) {
