@@ -47,9 +47,15 @@ func exitFor(outcome result.Outcome) error {
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	root := newRoot()
+	ctx, root := context.Background(), newRoot()
+	if isOnEveryToolCall(args) {
+		root.AddCommand(group("guard", "", guardHookCommand(), guardFilterCommand()))
+	} else {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		root.AddCommand(allCommands()...)
+	}
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
@@ -90,8 +96,15 @@ an unreadable file, 3 something could not be checked.`,
 		return hint.With(err, "see %s --help", cmd.CommandPath())
 	})
 	root.SetUsageFunc(withPlainSwitches(root.UsageFunc()))
-	root.AddCommand(inspectCommand(), coverageCommand(), loginCommand(), logoutCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(), casesCommand(), runsCommand(), reportCommand(), traceCommand(), uploadCommand(), pruneCommand(), serveCommand(), workerCommand(), keysCommand(), fixtureCommand(), sandboxedCommand())
 	return root
+}
+
+func allCommands() []*cobra.Command {
+	return []*cobra.Command{
+		inspectCommand(), coverageCommand(), loginCommand(), logoutCommand(), guardCommand(), demoCommand(), rulesCommand(), benchCommand(),
+		casesCommand(), runsCommand(), reportCommand(), traceCommand(), uploadCommand(), pruneCommand(),
+		serveCommand(), workerCommand(), keysCommand(), fixtureCommand(), sandboxedCommand(),
+	}
 }
 
 // withPlainSwitches drops the value that pflag shows after every switch.

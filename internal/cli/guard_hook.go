@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +13,12 @@ import (
 	"guardproof/internal/guard/hook"
 	"guardproof/internal/hint"
 )
+
+// isOnEveryToolCall is true of the commands whose start-up an agent waits for
+// again and again. Building the others, and catching signals, would add to it.
+func isOnEveryToolCall(args []string) bool {
+	return len(args) > 1 && args[0] == "guard" && (args[1] == "hook" || args[1] == "filter")
+}
 
 // hookOptions finds the project from the client, since the agent may have
 // changed to another folder.
@@ -66,7 +71,7 @@ func guardFilterCommand() *cobra.Command {
 	settings(cmd, "policy")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		o, err := hookOptions(*policy)
-		if signal.Reset(); err != nil {
+		if err != nil {
 			return err
 		} else if *stdin {
 			return hook.FilterStdin(o)
