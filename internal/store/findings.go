@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"guardproof/internal/result"
@@ -35,19 +36,32 @@ type Finding struct {
 	LastSeen  time.Time     `json:"last_seen_at"`
 }
 
-// The detail comes first, so that the columns overwrite what it repeats.
 var findingTable = table[Finding]{
-	"finding", "findings", "detail, id, project, machine, server_id, run_id, rule_id, category, severity, status, guard, case_id, first_ms, seen_ms, search",
+	"finding", "findings", "id, project, machine, server_id, run_id, rule_id, category, severity, status, guard, case_id, first_ms, seen_ms, search",
 	func(f *Finding) []any {
-		detail := &struct {
-			*result.Finding
-			LocalID *string `json:"local_id"`
-		}{&f.Finding, &f.LocalID}
 		return []any{
-			asJSON{detail}, &f.ID, &f.Project, &f.Machine, &f.ServerID, &f.RunID, &f.RuleID, &f.Category, &f.Severity, &f.Status,
+			&f.ID, &f.Project, &f.Machine, &f.ServerID, &f.RunID, &f.RuleID, &f.Category, &f.Severity, &f.Status,
 			&f.Guard, &f.Case, millis{&f.FirstSeen}, millis{&f.LastSeen}, searchable{&f.ServerName, &f.ToolName, &f.RuleID, &f.Case, &f.Evidence},
 		}
 	},
+}
+
+var findingDetailTable = table[Finding]{"finding", "finding_details", "id, detail_ms, detail", func(f *Finding) []any {
+	return []any{&f.ID, millis{&f.LastSeen}, f.detail()}
+}}
+
+func (f *Finding) detail() asJSON {
+	return asJSON{&struct {
+		*result.Finding
+		LocalID *string `json:"local_id"`
+	}{&f.Finding, &f.LocalID}}
+}
+
+// wholeFindings is for reading.
+func wholeFindings() table[Finding] {
+	return table[Finding]{"finding", "findings JOIN finding_details USING (id)", "detail, " + findingTable.columns, func(f *Finding) []any {
+		return append([]any{f.detail()}, findingTable.fields(f)...)
+	}}
 }
 
 var runFindingTable = table[Finding]{"finding", "run_findings", "run_id, finding_id", func(f *Finding) []any { return []any{&f.RunID, &f.ID} }}
@@ -66,9 +80,14 @@ func (c conn) addFindings(run Run, serverID string, raised []Finding) error {
 		}
 	}
 	err := findingTable.insert(c, `ON CONFLICT (id) DO UPDATE SET
-		detail = excluded.detail, severity = excluded.severity, run_id = excluded.run_id, seen_ms = excluded.seen_ms,
+		search = excluded.search, severity = excluded.severity, run_id = excluded.run_id, seen_ms = excluded.seen_ms,
 		status = CASE WHEN findings.status IN ('resolved', 'open') THEN excluded.status ELSE findings.status END
 		WHERE excluded.seen_ms >= findings.seen_ms`, findings...)
+	if err != nil {
+		return err
+	}
+	err = findingDetailTable.insert(c, `ON CONFLICT (id) DO UPDATE SET detail_ms = excluded.detail_ms, detail = excluded.detail
+		WHERE excluded.detail_ms >= finding_details.detail_ms`, findings...)
 	if err != nil {
 		return err
 	}
@@ -77,7 +96,7 @@ func (c conn) addFindings(run Run, serverID string, raised []Finding) error {
 
 // resolveMissing resolves the earlier findings that a run looked for and did not raise.
 func (c conn) resolveMissing(run Run, serverID string, rechecked func(result.Finding) bool) error {
-	missing, err := findingTable.all(c, where("server_id = ? AND project = ? AND machine = ?", serverID, run.Project, run.Machine).
+	missing, err := wholeFindings().all(c, where("server_id = ? AND project = ? AND machine = ?", serverID, run.Project, run.Machine).
 		and("run_id <> ? AND seen_ms <= ? AND status <> ? AND status <> ?", run.ID, run.Started.UnixMilli(), Resolved, FalsePositive), "")
 	for _, f := range missing {
 		if err == nil && rechecked(f.Finding) {
@@ -109,27 +128,43 @@ func (f filter) severity(name string) filter {
 	return f.and("severity = ?", slices.Index(result.SeverityNames(), name))
 }
 
+const worstFirst = "severity DESC, seen_ms DESC, id DESC"
+
+// findingOrder picks a page from an index alone. Asked for whole rows,
+// PostgreSQL reads each one that it passes over.
+var findingOrder = table[Finding]{"finding", "findings", "severity, seen_ms, id", func(f *Finding) []any {
+	return []any{&f.Severity, millis{&f.LastSeen}, &f.ID}
+}}
+
 // Findings lists findings, the most severe first and then the latest.
 func (s *Store) Findings(ctx context.Context, q FindingQuery) (Page[Finding], error) {
 	f := filter{}.severity(q.Severity).given("status = ?", q.Status).given("rule_id = ?", q.Rule).given("category = ?", q.Category).
 		given("server_id = ?", q.ServerID).given("project = ?", q.Project).given("machine = ?", q.Machine).
 		given("id IN (SELECT finding_id FROM run_findings WHERE run_findings.run_id = ?)", q.RunID).containing("search", q.Text)
 	c := s.read(ctx)
-	return findingTable.pageCounted(c, f, "severity DESC, seen_ms DESC, id DESC", q.Paging, func(page Page[Finding]) (int, error) {
+	page, err := findingOrder.pageCounted(c, f, worstFirst, q.Paging, func(page Page[Finding]) (int, error) {
 		if q.Text == "" || len(page.Items) == 0 {
 			return c.count("findings"+f.String(), f.args...)
 		}
 		// A search reads every finding, so the count goes on from where the page stopped.
-		last := page.Items[len(page.Items)-1]
-		rest := f.and("(severity, seen_ms, id) < (?, ?, ?)", last.Severity, millis{&last.LastSeen}, last.ID)
+		rest := f.and("("+findingOrder.columns+") < (?, ?, ?)", findingOrder.fields(&page.Items[len(page.Items)-1])...)
 		n, err := c.count("findings"+rest.String(), rest.args...)
 		return page.Offset + len(page.Items) + n, err
 	})
+	if err != nil || len(page.Items) == 0 {
+		return page, err
+	}
+	var ids []any
+	for _, found := range page.Items {
+		ids = append(ids, found.ID)
+	}
+	page.Items, err = wholeFindings().all(c, where("id IN (?"+strings.Repeat(",?", len(ids)-1)+")", ids...), "ORDER BY "+worstFirst)
+	return page, err
 }
 
 // Finding returns one finding.
 func (s *Store) Finding(ctx context.Context, id string) (Finding, error) {
-	return findingTable.one(s.read(ctx), where("id = ?", id))
+	return wholeFindings().one(s.read(ctx), where("id = ?", id))
 }
 
 // SetFindingStatus records what has been done about a finding.

@@ -119,13 +119,20 @@ CREATE TABLE findings (
     case_id   TEXT NOT NULL,
     first_ms  BIGINT NOT NULL,
     seen_ms   BIGINT NOT NULL,
-    search    TEXT NOT NULL,
-    detail    TEXT NOT NULL
+    search    TEXT NOT NULL
 );
--- Lists are in this order. It holds every column that they filter on, so that no filter reads the table.
-CREATE INDEX findings_in_order ON findings (severity, seen_ms, id, status, rule_id, category, project, machine, search);
+-- Lists are in this order. Each index holds the columns that they filter on, so that no filter reads the table.
+CREATE INDEX findings_in_order ON findings (severity, seen_ms, id, status, rule_id, category, project, machine);
+CREATE INDEX findings_to_search ON findings (severity, seen_ms, id, status, rule_id, category, project, machine, search);
 CREATE INDEX findings_by_status ON findings (status, severity, seen_ms, id, rule_id, category, project, machine, search);
 CREATE INDEX findings_by_server ON findings (server_id, severity, seen_ms, id);
+
+-- Apart from findings, since PostgreSQL answers a search by reading that whole table.
+CREATE TABLE finding_details (
+    id        TEXT PRIMARY KEY REFERENCES findings ON DELETE CASCADE,
+    detail_ms BIGINT NOT NULL,
+    detail    TEXT NOT NULL
+);
 
 CREATE TABLE run_findings (
     run_id     TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
