@@ -97,10 +97,11 @@ func (c conn) count(from string, args ...any) (int, error) {
 	return n[0], nil
 }
 
-// spell numbers the placeholders for PostgreSQL.
+// spell covers the two differences: PostgreSQL numbers its placeholders, and
+// SQLite has another name for strpos.
 func (c conn) spell(query string) string {
 	if !c.postgres {
-		return query
+		return strings.ReplaceAll(query, "strpos(", "instr(")
 	}
 	var out strings.Builder
 	for i, piece := range strings.Split(query, "?") {

@@ -57,11 +57,7 @@ func (f filter) given(condition, value string) filter {
 
 // containing looks for text, whatever its case, in a column made by searchable.
 func (f filter) containing(column, text string) filter {
-	if text == "" {
-		return f
-	}
-	literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(strings.ToLower(text))
-	return f.and(column+" LIKE ? ESCAPE '!'", "%"+literal+"%")
+	return f.given("strpos("+column+", ?) > 0", strings.ToLower(text))
 }
 
 func (f filter) String() string {

@@ -54,7 +54,7 @@ func eachServer(t *testing.T, test func(client)) {
 		queue := must(jobs.Open(t.Context(), s, must(jobs.NewLab(context.Background(), nil, "")), 1, log))
 		stopped := make(chan error)
 		go func() { stopped <- queue.Run(t.Context()) }()
-		t.Cleanup(func() { <-stopped })
+		t.Cleanup(func() { must(0, <-stopped) })
 		dashboard := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "the dashboard") })
 		server := httptest.NewServer(web.New(web.Options{Store: s, Queue: queue, Dashboard: dashboard, OperatorKey: c.key, Log: log}))
 		t.Cleanup(server.Close)
