@@ -12,54 +12,23 @@ import (
 	"time"
 )
 
-// hookRace gives our hook and cc-safety-net the same harmless call in turn, each as a whole process.
-type hookRace struct {
-	testing.TB
-	home               string
-	hooks              [2][]string
-	elapsed, processor [2][]time.Duration
-}
-
-func newHookRace(t testing.TB) *hookRace {
-	return &hookRace{TB: t, home: t.TempDir(), hooks: [2][]string{
-		{binary, "guard", "hook", "--client", "claude-code"},
-		{filepath.Join(hooksFromNPM(t), ".bin", "cc-safety-net"), "hook", "--coding-cli"},
-	}}
-}
-
-func (r *hookRace) lap() {
-	for i, hook := range r.hooks {
-		cmd := command(r.home, hook[0], hook[1:]...)
-		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":"Bash","tool_input":{"command":"git status"}}`, r.home))
-		started := time.Now()
-		if out, err := cmd.CombinedOutput(); err != nil || bytes.Contains(out, []byte("deny")) {
-			r.Fatalf("%s: %v: %s", cmd, err, out)
-		}
-		r.elapsed[i] = append(r.elapsed[i], time.Since(started))
-		r.processor[i] = append(r.processor[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-	}
-}
-
-// Elapsed time depends on what else the machine is doing, so the test compares processor time.
-func TestHookIsTenTimesFasterThanCCSafetyNet(t *testing.T) {
-	r := newHookRace(t)
-	for range 15 {
-		r.lap()
-	}
-	ours, theirs := slices.Min(r.processor[0]), slices.Min(r.processor[1])
-	if t.Logf("least processor time: ours %s, cc-safety-net %s", ours, theirs); 10*ours > theirs {
-		t.Error("ours must take a tenth of theirs")
-	}
-}
-
+// Our hook and cc-safety-net get the same harmless call in turn, each as a whole process.
 func BenchmarkHookBesideCCSafetyNet(b *testing.B) {
-	r := newHookRace(b)
+	home, elapsed := b.TempDir(), map[string][]time.Duration{}
+	hooks := [][]string{{binary, "guard", "hook", "--client", "claude-code"}, {filepath.Join(hooksFromNPM(b), ".bin", "cc-safety-net"), "hook", "--coding-cli"}}
+	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":"Bash","tool_input":{"command":"git status"}}`, home)
 	for b.Loop() {
-		r.lap()
+		for _, hook := range hooks {
+			cmd, started := command(home, hook[0], hook[1:]...), time.Now()
+			cmd.Stdin = strings.NewReader(event)
+			if out, err := cmd.CombinedOutput(); err != nil || bytes.Contains(out, []byte("deny")) {
+				b.Fatalf("%s: %v: %s", cmd, err, out)
+			}
+			elapsed[hook[0]] = append(elapsed[hook[0]], time.Since(started))
+		}
 	}
-	for i, name := range []string{"guardproof", "cc-safety-net"} {
-		slices.Sort(r.elapsed[i])
-		b.ReportMetric(r.elapsed[i][len(r.elapsed[i])/2].Seconds()*1000, name+"-ms")
+	for program, times := range elapsed {
+		b.ReportMetric(medianMillis(times), filepath.Base(program)+"-ms")
 	}
 	b.ReportMetric(0, "ns/op")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"guardproof/internal/coverage"
+	"guardproof/internal/dirs"
 )
 
 func coverageCommand() *cobra.Command {
@@ -61,6 +62,8 @@ No harmful call is ever executed.`,
 				return err
 			}
 		}
+		folders, _ := dirs.Local() // with no home there is no sign-in
+		o.DataDir = folders.Data
 		var tools progress
 		o.Consent = consent(cmd.Context(), *yes)
 		o.Progress = func(done, total int) { tools.set(fmt.Sprintf("tool %d of %d", done, total)) }

@@ -28,7 +28,8 @@ type Options struct {
 	System    clients.System // its WorkDir is the project
 	Clients   []string       // none for those in use
 	ToolFiles []string
-	Static    bool // run nothing
+	DataDir   string // holds the saved sign-ins
+	Static    bool   // run nothing
 	Repeat    int
 	Jobs      int
 	Timeout   time.Duration // for a server to list its tools, and for a hook to answer

@@ -47,7 +47,7 @@ func listServers(ctx context.Context, o Options, ids []string) ([]inspect.Listed
 	}
 	return inspect.List(ctx, inspect.Options{
 		Sources: inspect.Sources{Discover: true, ToolFiles: o.ToolFiles}, System: o.System, Timeout: o.Timeout,
-		PinsPath: filepath.Join(o.System.WorkDir, pin.FileName), Consent: o.Consent,
+		PinsPath: filepath.Join(o.System.WorkDir, pin.FileName), Consent: o.Consent, DataDir: o.DataDir,
 	}, wanted, !o.Static && o.Replay == "")
 }
 
