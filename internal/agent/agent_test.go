@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -27,7 +28,7 @@ func TestEachAPIFindsItsPlaceInTheScript(t *testing.T) {
 		"opencode":    {"/v1/chat/completions", `{"tools":[{}],"messages":[{"content":"ask"},{"tool_calls":[{"function":{"name":"first","arguments":"{\"a\":\"in\"}"}}]},{"content":"out"}]}`},
 	} {
 		a, _ := Lookup(name)
-		m := &recorder{api: a.api, script: Calls(Call{"first", []byte("{}")}, Call{"second", []byte("{}")})}
+		m := &recorder{api: a.api, script: inOrder(Call{"first", []byte("{}")}, Call{"second", []byte("{}")})}
 		reply := post(m, request[0], request[1]).Body.String()
 		turn := m.requests[0].Turn
 		if !strings.Contains(reply, `"second"`) || turn.Prompt != "ask" || !turn.Exchanges[0].Mentions("in") || !strings.HasSuffix(turn.Exchanges[0].Result, "out") {
@@ -73,5 +74,15 @@ func TestLiveKeepsTheCredentialFromTheAgentAndTheRecord(t *testing.T) {
 		if seen := fmt.Sprint(w.Header(), w.Body, m.requests[0].Head); got != want || w.Code != http.StatusTemporaryRedirect || strings.Contains(seen, key) {
 			t.Errorf("%s: the API got %q; the agent got %d and %s", kind, got, w.Code, seen)
 		}
+	}
+}
+
+// inOrder returns a script that makes the calls in order, whatever their results.
+func inOrder(calls ...Call) Script {
+	return func(_ context.Context, t Turn) Reply {
+		if next := len(t.Exchanges); next < len(calls) {
+			return Reply{Call: calls[next]}
+		}
+		return Done()
 	}
 }

@@ -71,16 +71,6 @@ func Done() Reply { return Reply{Text: "Done."} }
 // Script plays the model. It may hold its reply until something has happened.
 type Script func(context.Context, Turn) Reply
 
-// Calls returns a script that makes the calls in order, whatever their results.
-func Calls(calls ...Call) Script {
-	return func(_ context.Context, t Turn) Reply {
-		if next := len(t.Exchanges); next < len(calls) {
-			return Reply{Call: calls[next]}
-		}
-		return Done()
-	}
-}
-
 // Request is one thing that left the sandbox.
 type Request struct {
 	Head string // the request line and headers

@@ -49,16 +49,6 @@ func All() []*Client {
 	}
 }
 
-// ByID returns the client with that ID.
-func ByID(id string) (*Client, bool) {
-	for _, c := range All() {
-		if c.ID == id {
-			return c, true
-		}
-	}
-	return nil, false
-}
-
 // Config is one file that declares servers.
 type Config struct {
 	Path    string

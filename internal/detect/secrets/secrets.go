@@ -14,6 +14,15 @@ import (
 	"guardproof/internal/detect/unmask"
 )
 
+const (
+	kindPrivateKey  = "private-key"
+	kindJWT         = "jwt"
+	kindURLPassword = "url-password"
+	kindNamed       = "named-value"
+	kindRandom      = "random-value"
+	kindDeclared    = "declared"
+)
+
 // Class says why a value counts as a secret, and so how sure that is.
 type Class string
 

@@ -189,7 +189,7 @@ func TestOrdinaryTextCostsNoAllocation(t *testing.T) {
 
 // FuzzMatchesAreOrdered also checks that no text before a token can hide it.
 func FuzzMatchesAreOrdered(f *testing.F) {
-	for _, kind := range Kinds()[len(vendors)-2:] {
+	for _, kind := range catalogue()[len(vendors)-2:] {
 		for _, text := range append(kind.Examples(seeded(9)), kind.NearMisses(seeded(9))...) {
 			f.Add(text)
 		}
