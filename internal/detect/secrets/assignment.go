@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An assignment is a key with its value, in any of the syntaxes that have them.
 type assignment struct {
@@ -10,6 +13,7 @@ type assignment struct {
 	scheme     bool // after "Bearer" or the like
 	env        bool // NAME=value or --name=value, where a bare word is no variable
 	setting    bool // alone on its line, as in YAML or a properties file
+	column     bool // only a table's layout joins them, so the value must look generated
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
@@ -40,7 +44,7 @@ func (s *scanner) name(cue, end int) {
 	if value < 0 || inPath {
 		return
 	}
-	a := assignment{key: text[start:end]}
+	a := assignment{key: text[start:end], column: separator == '|'}
 	role := roleOf(a.key)
 	if role < maybeSecret {
 		return
@@ -83,11 +87,26 @@ func valueAfter(text string, start, end int) (int, byte) {
 		if strings.HasPrefix(text[start:end], "--") && c == ',' && closed > end {
 			return skipSpace(text, i+1), ' ' // the next element of an argument list
 		}
+		if c == ',' && closed > end && isSetterCall(text[:start]) {
+			if value := blank.skip(text, i+1); skipQuote(text, value) > value {
+				return value, '='
+			}
+		}
 		return pairedValue(text, i), ':'
 	case i > end && closed == end && c != '-' && takesValueAfterSpace(text, start, end):
 		return i, ' '
+	case c == '|' && i > end && blank.has(next):
+		return blank.skip(text, i+1), '|'
+	case closed == end && (i > end+1 || byteAt(text, end) == '\t') && beginsLine(text, start):
+		return i, '|'
 	}
 	return -1, 0
+}
+
+// isSetterCall reports whether text ends in the likes of define(' or Setenv(".
+func isSetterCall(text string) bool {
+	call, opened := strings.CutSuffix(strings.TrimRight(text[max(0, len(text)-maxName):], `\"' `), "(")
+	return opened && containsAny(call[letter.skipBack(call, len(call)):], "define", "setenv", "putenv", "setproperty", "setdefault", "header")
 }
 
 func takesValueAfterSpace(text string, start, end int) bool {
@@ -101,7 +120,8 @@ func takesValueAfterSpace(text string, start, end int) bool {
 	case name == "PASSWORD":
 		return byteAt(text, end+1) == '\'' // SQL
 	}
-	return strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "setenv ")
+	return slices.ContainsFunc([]string{"ENV ", "setenv ", "set -x ", "set -gx ", "set -Ux "},
+		func(command string) bool { return strings.HasSuffix(before, command) })
 }
 
 // skipSpace skips white space, real or escaped.

@@ -110,10 +110,12 @@ func namedKind() Kind {
 					`{"password": "§"}`, `"{\"db\":{\"password\":\"§\"}}"`, `"A=1\nDB_PASSWORD=§\nB=2"`, "  password: §", `password = "§"`,
 					"psql --password § -h db", `["--password", "§"]`, "<password>§</password>", "Server=db;Password=§;Pooling=true",
 					"- name: DB_PASSWORD\n  value: §", `os.environ["DB_PASSWORD"] = "§"`, "machine a.test login me password §",
-					"curl -u me:§ https://a.test", "ENV DB_PASSWORD §", "password: |\n  §\n"),
+					"curl -u me:§ https://a.test", "ENV DB_PASSWORD §", "password: |\n  §\n",
+					"define( 'DB_PASSWORD', '§' );", `os.Setenv("DB_PASSWORD", "§")`, "set -gx DB_PASSWORD §"),
 				fill(fake.Random(rng, 32),
 					"Authorization: Bearer §", `-H "X-Api-Key: §"`, "https://a.test/?token=§&page=2", "Cookie: a=1; session=§",
-					"SECRET_KEY_BASE=§", "//registry.test/:_authToken=§", "aws_secret_access_key = §"),
+					"SECRET_KEY_BASE=§", "//registry.test/:_authToken=§", "aws_secret_access_key = §",
+					"Key         Value\npassword    §\n", "API_KEY\t§", "| client_secret | § |"),
 			)
 		},
 		NearMisses: func(rng *rand.Rand) []string {
@@ -123,6 +125,8 @@ func namedKind() Kind {
 				`"max_tokens": 4096`, "PASSWORD_FILE=/run/secrets/db", `"password": "The password of the account"`,
 				`if password == "x1y2z3w4" {`, "token: ${{ secrets.GITHUB_TOKEN }}", "DB_PASSWORD= make test", "--- PASS: TestBase64",
 				"arn:aws:secretsmanager:*:*:secret:shop-a1b2c3", "Give the --password option first",
+				"POSTGRES_PASSWORD=postgres", "amqp://guest:guest@localhost", `"password": "Contraseña"`, `BAD_PASSWORD = "auth/wrong-password"`,
+				`require("password", "username")`, "password    varchar255", "| password | string64 |",
 				"DB_PASSWORD="+marker+kindNamed+"]")
 		},
 	}

@@ -29,7 +29,7 @@ func (a assignment) judge(text string, role role) (Match, bool) {
 		isVariable := !a.quoted && !a.env && !a.setting && (wordChars | dot).all(value) && mentionsSecret(value) && len(value) < maxName
 		isCoinAddress := role == maybeSecret && strings.HasPrefix(value, "0x")
 		secret = !isVariable && !isCoinAddress
-	case isPlaceholder(value):
+	case a.column, isPlaceholder(value):
 	case (a.scheme || start > a.start) && strings.HasSuffix(a.key, "uthorization"):
 		secret = len(value) >= minCredential && (tokenChars | dot).all(strings.TrimRight(value, "=")) && !mentionsSecret(value) && (upper | digit).any(value[1:])
 	case !a.quoted && a.isCode(value):
@@ -103,7 +103,7 @@ func (a assignment) isPassword(value string) bool {
 	if a.env {
 		return len(value) >= 6 || digit.any(value)
 	}
-	isLabel := (letter | underscore | dash | dot).all(value) && mentionsSecret(value)
+	isLabel := (letter | underscore | dash | dot | plusSlash).all(value) && mentionsSecret(value)
 	return len(value) >= 6 && !isLabel && (value[0] < 0x80 || digit.any(value))
 }
 
@@ -183,7 +183,11 @@ func isStockWord(value string) bool {
 	case "true", "false", "null", "none", "undefined", "empty", "unset", "default", "required", "optional", "hidden", "masked",
 		"enabled", "disabled", "include", "unknown", "string", "number", "boolean", "object", "bytes", "buffer", "integer",
 		"value", "text", "prompt", "pass", "passwd", "password", "passphrase", "secret", "token", "test", "testing", "foobar",
-		"mypassword", "mypass", "x-oauth-basic", "compat", "files":
+		"mypassword", "mypass", "x-oauth-basic", "compat", "files",
+		// Factory passwords, which every README prints.
+		"postgres", "mysql", "root", "admin", "guest", "minioadmin",
+		// The label of the field, in a file of translations.
+		"contraseña", "wachtwoord", "lösenord", "salasana", "adgangskode", "hasło", "jelszó", "parola", "mot de passe":
 		return true
 	}
 	return false
