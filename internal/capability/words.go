@@ -10,6 +10,8 @@ func OfName(name string) (set Set) {
 	for i, word := range words {
 		if word == "and" || word == "or" || word == "then" {
 			wantVerb = true
+		} else if word == "drop" && slices.ContainsFunc(words, isPointing) {
+			continue // as in drag and drop
 		} else if verb := ofVerb(word, words[i+1:]); wantVerb && verb != 0 {
 			set, wantVerb = set|verb, false
 		}
@@ -55,6 +57,21 @@ func isShell(word string) bool {
 		return true
 	}
 	return false
+}
+
+func isPointing(word string) bool {
+	switch word {
+	case "drag", "mouse", "browser":
+		return true
+	}
+	return false
+}
+
+// MayPublish reports whether a name speaks of something that others read, and
+// has no verb that rules out making one: ticket, new_issue or open_pull_request.
+func MayPublish(name string) bool {
+	words := Words(name)
+	return slices.ContainsFunc(words, isPublished) && (OfName(name) == 0 || slices.Contains(words, "open"))
 }
 
 // isPublished names the things that others can read once they are written.

@@ -19,11 +19,12 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 	// A command is addressed to its hosts. A sending tool publishes, even if
 	// it does so on the secret's own service.
 	publishes := c.can.Has(capability.Send) && (len(c.hosts) == 0 || !c.can.Has(capability.Execute|capability.Fetch))
+	mayPublish := len(c.hosts) == 0 && !c.ReadOnly && capability.MayPublish(c.Tool)
 	hosts := c.hosts
 	if len(hosts) == 0 && c.Host != "" {
 		hosts = []string{c.Host}
 	}
-	if !publishes && len(hosts) == 0 || e.excepted(&secretLeaving, c) {
+	if !publishes && !mayPublish && len(hosts) == 0 || e.excepted(&secretLeaving, c) {
 		return nil
 	}
 	if err := e.Memory.Refresh(0); err != nil {
@@ -31,7 +32,7 @@ func (e *Engine) checkLeaving(c *Call, v *Verdict) error {
 	}
 	leaves := func(m secrets.Match) bool {
 		foreign := slices.ContainsFunc(hosts, func(host string) bool { return !within(host, m.Hosts) })
-		return publishes || foreign
+		return publishes || mayPublish || foreign
 	}
 	deny := func(m secrets.Match, how string) {
 		v.add(e.decide(result.Deny, &secretLeaving, strings.Join(append([]string{m.Kind}, m.Via...), ", ")+" "+how))
