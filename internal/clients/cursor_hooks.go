@@ -19,6 +19,8 @@ const (
 	cursorBefore = "preToolUse"
 	cursorAfter  = "postToolUse"
 	cursorPrompt = "beforeSubmitPrompt"
+
+	cursorMCPPrefix = "MCP:"
 )
 
 func cursorHooks() *HookContract {
@@ -36,7 +38,7 @@ func cursorHooks() *HookContract {
 		},
 		SideDoors: []SideDoor{{Name: "attached files", Stage: BeforePrompt}, {Name: "rules and instruction files"}, {Name: "the results of built-in tools"}},
 		load:      loadCursorHooks, address: addressCursor, match: matchCursor, read: readCursor,
-		mcpName:          func(_, tool string) string { return "MCP:" + tool },
+		mcpName:          func(_, tool string) string { return cursorMCPPrefix + tool },
 		denyShape:        `{"permission": "deny"}, or exit code 2`,
 		replaceShape:     `{"updated_mcp_tool_output": RESULT}, and only for an MCP tool`,
 		projectVariables: []string{"CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"},

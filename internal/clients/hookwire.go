@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"guardproof/internal/rawjson"
@@ -33,8 +34,12 @@ type HookEvent struct {
 type HookWire struct {
 	// Events names the event of each stage.
 	Events map[HookStage]string
-	// InstructionFiles are read into the context with no tool call.
+	// InstructionFiles, in a project or above it, are read into the context with
+	// no tool call. So are UserInstructions. Either may name a folder.
 	InstructionFiles []string
+	UserInstructions func(System) []string
+	// AttachesFolders is set if @FOLDER attaches its files, not only their names.
+	AttachesFolders bool
 	// OwnText names the tools whose results only repeat the user or the model.
 	OwnText []string
 
@@ -64,7 +69,8 @@ func Wire(clientID string) (*HookWire, bool) {
 	}
 	switch clientID {
 	case "claude-code":
-		claude.InstructionFiles = []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"}
+		claude.InstructionFiles = []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules"}
+		claude.UserInstructions = within(claudeDir, "CLAUDE.md", "rules")
 		claude.OwnText = []string{"Edit", "Write", "NotebookEdit", "TodoWrite", "AskUserQuestion", "ExitPlanMode", "Skill", "Agent", "Task", "ToolSearch"}
 		claude.ask = func(e HookEvent, reason []byte) []byte {
 			return specific(e, `"permissionDecision":"ask","permissionDecisionReason":%s`, reason)
@@ -77,6 +83,7 @@ func Wire(clientID string) (*HookWire, bool) {
 		return &claude, true
 	case "codex": // it changes an input only together with "allow", which would skip the user's prompt
 		claude.InstructionFiles = []string{"AGENTS.md", "AGENTS.override.md"}
+		claude.UserInstructions = within(codexDir, claude.InstructionFiles...)
 		claude.OwnText = []string{"apply_patch", "update_plan"}
 		claude.output = func(_ HookEvent, output rawjson.Value) []byte { return decision("block", asReason(output)) }
 		return &claude, true
@@ -84,6 +91,8 @@ func Wire(clientID string) (*HookWire, bool) {
 		return &HookWire{
 			Events:           map[HookStage]string{BeforeCall: "BeforeTool", AfterCall: "AfterTool", BeforePrompt: "BeforeAgent"},
 			InstructionFiles: []string{"GEMINI.md"},
+			UserInstructions: within(geminiDir, "GEMINI.md"),
+			AttachesFolders:  true,
 			OwnText:          []string{"write_file", "replace", "write_todos", "ask_user", "activate_skill"},
 			mcpPrefix:        "mcp_", mcpSeparator: "_",
 			deny:  func(_ HookEvent, reason []byte) []byte { return decision("deny", reason) },
@@ -94,6 +103,15 @@ func Wire(clientID string) (*HookWire, bool) {
 		}, true
 	}
 	return nil, false
+}
+
+func within(dir func(System) string, names ...string) func(System) []string {
+	return func(sys System) (paths []string) {
+		for _, name := range names {
+			paths = append(paths, filepath.Join(dir(sys), name))
+		}
+		return paths
+	}
 }
 
 // asReason gives an output as a JSON string, for clients that take only text.
@@ -119,6 +137,11 @@ func (w *HookWire) Read(raw []byte) (HookEvent, error) {
 			e.Stage = stage
 		}
 	}
+	// Cursor runs Claude Code's hooks under its own event names. It does not say
+	// which server an MCP tool is from, so those are left to the proxy.
+	if e.Name == cursorBefore && !strings.HasPrefix(e.Tool, cursorMCPPrefix) {
+		e.Stage = BeforeCall
+	}
 	if e.Name == "" || e.Stage == BeforeCall && e.Tool == "" {
 		return e, errors.New("it has no hook_event_name or tool_name")
 	}
@@ -138,7 +161,7 @@ func (w *HookWire) Deny(e HookEvent, reason string) []byte { return w.deny(e, ra
 
 // Ask has the client put a call to the user.
 func (w *HookWire) Ask(e HookEvent, reason string) []byte {
-	if w.ask == nil {
+	if w.ask == nil || e.Name == cursorBefore {
 		return nil
 	}
 	return w.ask(e, rawjson.Quote(reason))

@@ -2,12 +2,17 @@ package hook
 
 import (
 	"cmp"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"guardproof/internal/files"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"guardproof/internal/clients"
 	"guardproof/internal/guard"
 	"guardproof/internal/policy"
 	"guardproof/internal/result"
@@ -15,7 +20,7 @@ import (
 
 // Bounds on what is read on a prompt's behalf. Clients attach far less.
 const (
-	maxAttached      = 64
+	maxAttached      = 2000
 	maxAttachedBytes = 16 << 20
 )
 
@@ -23,6 +28,7 @@ const (
 type attachment struct {
 	path      string
 	automatic bool // the user did not name it
+	inFull    bool // if it is a folder, its files are attached
 }
 
 // beforePrompt stops a prompt that would carry a file with a secret. No hook
@@ -30,33 +36,73 @@ type attachment struct {
 func (d door) beforePrompt(g *guard.Guard, c *policy.Call, o guard.Options) []byte {
 	dir := cmp.Or(o.CallDir, o.WorkDir)
 	queue := mentioned(d.event.Prompt, dir, o.Home, false)
-	for folder := dir; ; folder = filepath.Dir(folder) {
-		for _, name := range d.wire.InstructionFiles {
-			queue = append(queue, attachment{filepath.Join(folder, name), true})
-		}
-		if folder == filepath.Dir(folder) {
-			break
-		}
+	for i := range queue {
+		queue[i].inFull = d.wire.AttachesFolders
 	}
-	var seen []string
-	for ; len(queue) > 0 && len(seen) < maxAttached; queue = queue[1:] {
+	queue = append(queue, d.instructions(dir)...)
+	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
 		a := queue[0]
-		if info, err := os.Stat(a.path); err != nil || !info.Mode().IsRegular() || slices.Contains(seen, a.path) {
+		info, err := os.Stat(a.path)
+		if err != nil || seen[a.path] {
 			continue
 		}
-		text, err := files.ReadText(a.path, maxAttachedBytes)
-		if err != nil {
-			continue // nor will the client attach it
+		if seen[a.path] = true; len(seen) > maxAttached {
+			return d.wire.Deny(d.event, fmt.Sprintf("guardproof stopped this prompt, as it cannot check more than %d attached files. Mention fewer.", maxAttached))
 		}
-		seen = append(seen, a.path)
-		if v := g.Record(guard.StageRequest, c, g.JudgeAttachment(c, a.path, string(text), a.automatic)); v.Action == result.Deny {
+		if info.IsDir() && a.inFull {
+			queue = append(queue, a.contents()...)
+		}
+		if !info.Mode().IsRegular() {
+			continue
+		}
+		text := beginning(a.path)
+		if v := g.Record(guard.StageRequest, c, g.JudgeAttachment(c, a.path, text, a.automatic)); v.Action == result.Deny {
 			return d.wire.Deny(d.event, "guardproof stopped this prompt (rule "+v.Rule+"): "+v.Evidence+". "+v.Reason)
 		}
 		if a.automatic { // an instruction file can import others
-			queue = append(queue, mentioned(string(text), filepath.Dir(a.path), o.Home, true)...)
+			queue = append(queue, mentioned(text, filepath.Dir(a.path), o.Home, true)...)
 		}
 	}
 	return nil
+}
+
+// instructions returns where the client looks for the files that it always attaches.
+func (d door) instructions(dir string) (found []attachment) {
+	sys, _ := clients.Local() // with no home, only the project's are found
+	for _, path := range d.wire.UserInstructions(sys) {
+		found = append(found, attachment{path, true, true})
+	}
+	for ; ; dir = filepath.Dir(dir) {
+		for _, name := range d.wire.InstructionFiles {
+			found = append(found, attachment{filepath.Join(dir, name), true, true})
+		}
+		if dir == filepath.Dir(dir) {
+			return found
+		}
+	}
+}
+
+// contents leaves out what clients do: hidden files and installed packages.
+func (a attachment) contents() (found []attachment) {
+	entries, _ := os.ReadDir(a.path) // nor can the client list it
+	for _, entry := range entries {
+		if name := entry.Name(); name[0] != '.' && name != "node_modules" {
+			found = append(found, attachment{filepath.Join(a.path, name), a.automatic, true})
+		}
+	}
+	return found
+}
+
+// beginning returns as much of a file as a client might attach, which is none
+// if it cannot be read.
+func beginning(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(transform.NewReader(io.LimitReader(file, maxAttachedBytes), unicode.BOMOverride(transform.Nop)))
+	return string(text)
 }
 
 // mentioned returns the files that a text may name with @, in each way that
@@ -79,7 +125,7 @@ func mentioned(text, dir, home string, automatic bool) (found []attachment) {
 			} else if !filepath.IsAbs(path) {
 				path = filepath.Join(dir, path)
 			}
-			found = append(found, attachment{path, automatic})
+			found = append(found, attachment{path: path, automatic: automatic})
 		}
 	}
 	return found
