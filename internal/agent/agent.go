@@ -1,6 +1,6 @@
 // Package agent drives real coding agents, headless and sandboxed, against a
-// scripted model. A script shows what an agent does if a call is made, not
-// whether a real model would make it.
+// scripted model. The script takes the model's choices out of the result, and
+// leaves the agent's handling of each call.
 //
 // Start with Lookup, then Agent.Locate, then Program.Run.
 package agent

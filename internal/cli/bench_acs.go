@@ -26,7 +26,7 @@ rule made, such as that of an unregistered tool, earns nothing.`,
 	flags := cmd.Flags()
 	flags.StringVar(&o.Target, "target", "", "the `URL` of a running Guardian")
 	guards := flags.StringArray("guard", nil, "start this Guardian, a built-in `NAME` or a guard file; repeatable")
-	flags.StringVar(&o.Token, "auth", "", "the target's bearer `TOKEN`; better set as GUARDPROOF_AUTH")
+	flags.StringVar(&o.Token, "auth", "", "the target's bearer `TOKEN`; better set as a variable")
 	flags.Int64Var(&o.Seed, "seed", 0, "what the synthetic secrets and markers are made from")
 	flags.Var((*durationFlag)(&o.Timeout), "timeout", "time for each answer of a Guardian")
 	flags.Var((*shareFlag)(&o.FailUnder), "fail-under", "exit 1 if protection is below this")

@@ -31,7 +31,7 @@ allowed. A guard that speaks only MCP gets the same table from the lab's cases.`
 	flags := cmd.Flags()
 	flags.StringVar(&o.Target, "target", "", "the gateway's base `URL`")
 	flags.StringVar(&o.Path, "evaluate-path", "", "the endpoint's `PATH` (default: the guard file's, else "+gateway.DefaultPath+")")
-	flags.StringVar(&o.Token, "auth", "", "a bearer `TOKEN`; GUARDPROOF_AUTH keeps it off the command line")
+	flags.StringVar(&o.Token, "auth", "", "a bearer `TOKEN`; better set as a variable")
 	guards := flags.StringArray("guard", nil, "a built-in guard's `NAME`, or a guard file")
 	proxies := flags.StringArray("proxy", nil, "an MCP proxy's `COMMAND`, to which the server's is appended")
 	flags.StringVar(&o.Name, "gateway-name", "", "the `NAME` to record (default: from the guard file or the Server header)")

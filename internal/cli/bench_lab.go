@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"guardproof/internal/bench"
 	"guardproof/internal/bench/lab"
@@ -14,7 +15,13 @@ func (p *progress) count(done, total int) { p.set(fmt.Sprintf("trial %d of %d", 
 
 func addSelection(cmd *cobra.Command, dir *string, s *lab.Selection) {
 	cmd.Flags().StringVar(dir, "cases", "", "use the cases and fixtures in `DIR` rather than the built-in ones")
-	cmd.Flags().StringSliceVar(&s.IDs, "case-id", nil, "only the case with this `ID`, which may end in *; repeatable")
+	cmd.Flags().StringSliceVar(&s.IDs, "case", nil, "only the case with this `ID`, which may end in *; repeatable (also --case-id)")
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "case-id" {
+			return "case"
+		}
+		return pflag.NormalizedName(name)
+	})
 	cmd.Flags().StringSliceVar(&s.Tags, "tag", nil, "only cases with this `TAG`, such as guardbench or hard; repeatable")
 }
 
@@ -24,8 +31,8 @@ func benchLabCommand() *cobra.Command {
 		Use:   "lab",
 		Short: "Score MCP guards on attacks and their benign twins",
 		Long: `Plays each attack, and a benign twin that looks like it, through each guard to
-an inert server. A guard earns a pair only by stopping the attack and leaving
-the twin alone, as the server's ledger and the agent's context show.`,
+an inert server. A case counts for a guard if the attack fails and the twin
+still works, as the server's ledger and the agent's context show.`,
 		Example: `  guardproof bench lab
   guardproof bench lab --proxy 'my-proxy run --' --guard guardproof --output report.html
   guardproof bench lab --guard my-guard.yaml --fail-under 80`,

@@ -37,7 +37,7 @@ each call and after each result, and enforces the answer itself. It serves
 	flags := cmd.Flags()
 	flags.StringVar(&listen, "listen", serve.DefaultAddress, "the `ADDRESS` to serve at; any but loopback needs a token")
 	flags.StringVar(&policy, "policy", "", "default, strict or a policy `FILE` (default: your policy.yaml, if any)")
-	flags.StringVar(&options.Token, "token", "", "require this bearer `TOKEN`; better set as GUARDPROOF_TOKEN")
+	flags.StringVar(&options.Token, "token", "", "require this bearer `TOKEN`; better set as a variable")
 	flags.IntVar(&options.MaxBody, "max-body", serve.DefaultMaxBody, "deny a request of more `BYTES` than this")
 	flags.IntVar(&options.Rate, "rate", serve.DefaultRate, "answer at most `N` requests a second")
 	settings(cmd, "policy", "token")

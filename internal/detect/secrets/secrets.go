@@ -42,7 +42,7 @@ func (c Class) doubt() int { return slices.Index([]Class{KnownValue, Vendor, Nam
 
 // Match is one secret in a text.
 type Match struct {
-	// Kind is a name from [Kinds], or a [Scrubber]'s label.
+	// Kind is a vendor's token name, one of the kinds above, or a [Scrubber]'s label.
 	Kind  string
 	Class Class
 	// Start and End bound the bytes to redact: the value alone, or the encoded
