@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func saved(t *testing.T, content string) string {
@@ -87,5 +88,26 @@ func TestLockedLosesNoUpdate(t *testing.T) {
 	wg.Wait()
 	if content, _ := os.ReadFile(path); len(content) != 20 {
 		t.Errorf("%d of 20 updates are left", len(content))
+	}
+}
+
+func TestWriteClearsAwayOnlyAbandonedTemporaryFiles(t *testing.T) {
+	dir, old := t.TempDir(), time.Now().Add(-time.Hour)
+	for _, name := range []string{".pins.guardproof-1", ".pins.guardproof-2", ".pins.1"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if strings.HasSuffix(name, "1") {
+			if err := os.Chtimes(filepath.Join(dir, name), old, old); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if err := Write(filepath.Join(dir, "pins"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	left, _ := fs.Glob(os.DirFS(dir), "*")
+	if got := strings.Join(left, " "); got != ".pins.1 .pins.guardproof-2 pins" {
+		t.Errorf("left %s", got)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
 
 // Write replaces a file atomically: a reader, or a crash, finds the old
@@ -26,7 +28,9 @@ func replace(path string, content []byte, mode fs.FileMode) error {
 			return err
 		}
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	folder, prefix := filepath.Dir(path), "."+filepath.Base(path)+".guardproof-"
+	removeAbandoned(folder, prefix)
+	temp, err := os.CreateTemp(folder, prefix)
 	if err != nil {
 		return err
 	}
@@ -36,4 +40,18 @@ func replace(path string, content []byte, mode fs.FileMode) error {
 		return err
 	}
 	return os.Rename(temp.Name(), path)
+}
+
+// removeAbandoned clears away what killed writers left. A recent file may
+// belong to one that is still at work.
+func removeAbandoned(folder, prefix string) {
+	entries, _ := os.ReadDir(folder) // the write itself reports a bad folder
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), prefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 10*time.Minute {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
