@@ -67,3 +67,20 @@ func TestHTMLAndCSVKeepTextAsText(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestALongLastCellWrapsOnlyOnATerminal(t *testing.T) {
+	for _, first := range []string{"short", strings.Repeat("w", 60)} {
+		table := Table{Header: []string{"name", "found"}}
+		table.Add(Plain.Text(first), Plain.Text(strings.Repeat("word ", 30)))
+		doc := Document{Blocks: []Block{table}}
+		text := string(doc.Text(Screen{Width: 80}))
+		for line := range strings.SplitSeq(text, "\n") {
+			if len(line) > 80 || strings.Count(text, "word") != 30 {
+				t.Fatalf("on 80 columns:\n%s", text)
+			}
+		}
+		if piped := string(doc.Text(Screen{})); strings.Count(piped, "\n") != 2 {
+			t.Errorf("in a pipe:\n%s", piped)
+		}
+	}
+}

@@ -13,11 +13,12 @@ type terminal struct {
 	out    strings.Builder
 	colour bool
 	width  int
+	screen int // the width of a real terminal, which would break rows mid-word
 }
 
 // Text lays the document out for a terminal.
 func (d Document) Text(screen Screen) []byte {
-	t := &terminal{colour: screen.Colour, width: min(max(cmp.Or(screen.Width, 100), 60), 120)}
+	t := &terminal{colour: screen.Colour, screen: screen.Width, width: min(max(cmp.Or(screen.Width, 100), 60), 120)}
 	for i, block := range slices.DeleteFunc(slices.Clone(d.Blocks), htmlOnly) {
 		if i > 0 {
 			t.out.WriteByte('\n')
@@ -136,8 +137,26 @@ func (table Table) text(t *terminal) {
 		var line Line
 		for i, cell := range row {
 			cell = prepare(cell)
+			if i > 0 && i == len(row)-1 && t.screen > 0 && line.width()+cell.width() > t.screen {
+				t.overflow(line, row[i])
+				line = nil
+				break
+			}
 			line = append(line, cell.Then(Plain, spaces(widths[i]-cell.width())+"  ")...)
 		}
-		t.print(line)
+		if line != nil {
+			t.print(line)
+		}
 	}
+}
+
+// overflow prints a row whose last cell does not fit: wrapped in its column
+// if that has room, else below the row.
+func (t *terminal) overflow(row, last Line) {
+	const leastRoom = 40
+	if t.width-row.width() < leastRoom {
+		t.print(row)
+		row = Plain.Text(spaces(4))
+	}
+	t.wrap(row, last)
 }
