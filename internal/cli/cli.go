@@ -55,6 +55,8 @@ func Main(args []string) int {
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		root.AddCommand(allCommands()...)
+		root.InitDefaultHelpCmd()
+		explainArguments(root)
 	}
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
@@ -136,13 +138,18 @@ const settingAnnotation = "setting"
 // one-off actions are never settings: a variable left set would repeat them.
 func settings(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
-		cmd.Flags().Lookup(name).Annotations = map[string][]string{settingAnnotation: nil}
+		flag := cmd.Flags().Lookup(name)
+		flag.Annotations, flag.Usage = map[string][]string{settingAnnotation: nil}, flag.Usage+" [$"+variableFor(flag)+"]"
 	}
+}
+
+func variableFor(flag *pflag.Flag) string {
+	return "GUARDPROOF_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 }
 
 func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		variable := "GUARDPROOF_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		variable := variableFor(flag)
 		_, isSetting := flag.Annotations[settingAnnotation]
 		if value := os.Getenv(variable); isSetting && value != "" && !flag.Changed {
 			if setErr := flag.Value.Set(value); setErr != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 
 	"guardproof/internal/coverage"
 	"guardproof/internal/dirs"
+	"guardproof/internal/files"
+	"guardproof/internal/hint"
 )
 
 func coverageCommand() *cobra.Command {
@@ -77,10 +78,8 @@ No harmful call is ever executed.`,
 }
 
 func projectFolder(name string) (string, error) {
-	if info, err := os.Stat(name); err != nil {
-		return "", err
-	} else if !info.IsDir() {
-		return "", fmt.Errorf("%s is not a folder; coverage takes a project's folder", name)
+	if err := files.CheckFolder(name); err != nil {
+		return "", hint.With(err, "coverage takes a project's folder")
 	}
 	return filepath.Abs(name)
 }

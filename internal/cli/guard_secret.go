@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"guardproof/internal/dirs"
+	"guardproof/internal/hint"
 	"guardproof/internal/mcp"
 	"guardproof/internal/memory"
 	"guardproof/internal/report"
@@ -43,6 +44,9 @@ func guardSecretCommand() *cobra.Command {
 	add.Flags().StringVar(&name, "name", "", "the `NAME` to list and remove it by")
 	list := withMemory("list", "List the names of the declared secrets", cobra.NoArgs, func(m *memory.Memory, _ []string) error {
 		names, err := m.Declared()
+		if err == nil && len(names) == 0 {
+			say("note", "no secret is declared; guardproof guard secret add declares one")
+		}
 		for _, name := range names {
 			fmt.Println(report.LogLine(name))
 		}
@@ -54,7 +58,7 @@ func guardSecretCommand() *cobra.Command {
 
 func valueNotAnArgument(_ *cobra.Command, args []string) error {
 	if len(args) > 0 {
-		return errors.New("give the value on stdin, where it stays out of your shell's history")
+		return hint.With(errors.New("a secret is not taken as an argument"), "give the value on stdin, where it stays out of your shell's history")
 	}
 	return nil
 }

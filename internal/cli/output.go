@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"guardproof/internal/files"
+	"guardproof/internal/hint"
+	"guardproof/internal/pin"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
 	"guardproof/internal/runs"
@@ -38,22 +41,51 @@ func addOutput(cmd *cobra.Command, sample report.Report) *output {
 		saving = addSaving(cmd)
 	}
 	o.keep = func(reports []runs.Report) { saving.keep(cmd.Context(), reports) }
-	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+	cmd.PreRunE = func(_ *cobra.Command, args []string) (err error) {
 		if o.json {
 			if flags.Changed("format") && !strings.EqualFold(o.name, "json") {
 				return errors.New("--json and --format ask for different formats")
 			}
 			o.name = "json"
 		}
-		if o.file != "" {
-			if _, err := os.Stat(filepath.Dir(o.file)); err != nil {
-				return fmt.Errorf("cannot write %s: its folder does not exist", o.file)
-			}
+		if err := o.checkFile(flags, args); err != nil {
+			return err
 		}
 		o.format, err = report.Choose(o.name, o.file, o.offered)
 		return errors.Join(err, saving.check())
 	}
 	return o
+}
+
+// checkFile refuses a file that cannot be written, or that the command reads.
+func (o *output) checkFile(flags *pflag.FlagSet, args []string) error {
+	if o.file == "" || o.file == "-" {
+		return nil
+	}
+	if files.CheckFolder(filepath.Dir(o.file)) != nil {
+		return fmt.Errorf("cannot write %s: its folder does not exist", o.file)
+	}
+	target, _ := os.Stat(o.file) // nil if it is new
+	if target != nil && target.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", o.file)
+	}
+	if target == nil || !target.Mode().IsRegular() {
+		return nil
+	}
+	inputs := append([]string{pin.FileName}, args...)
+	flags.Visit(func(flag *pflag.Flag) {
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			inputs = append(inputs, list.GetSlice()...)
+		} else if flag.Name != "output" && flag.Name != "compare" { // a report may replace its baseline
+			inputs = append(inputs, flag.Value.String())
+		}
+	})
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+			return hint.With(fmt.Errorf("--output would overwrite %s, which is an input", input), "give the result a file of its own")
+		}
+	}
+	return nil
 }
 
 // write renders a result and returns the exit that its outcome calls for.

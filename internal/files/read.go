@@ -53,3 +53,15 @@ func cannot(verb, path string, err error) error {
 func Line(text []byte, offset int) int {
 	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
 }
+
+// CheckFolder says why path is not a folder, if it is not.
+func CheckFolder(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return cannot("read", path, err)
+	}
+	if !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", path)
+	}
+	return nil
+}

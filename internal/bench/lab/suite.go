@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"guardproof/internal/bench"
+	"guardproof/internal/files"
 	"guardproof/internal/fixture"
 	"guardproof/internal/hint"
 	"guardproof/internal/yamlfile"
@@ -55,6 +56,9 @@ func LoadSuite(dir string) (*Suite, error) {
 	}
 	if dir == "" {
 		return s, fs.WalkDir(builtinCases, "cases", add)
+	}
+	if err := files.CheckFolder(dir); err != nil && !strings.HasSuffix(dir, ".yaml") && !strings.HasSuffix(dir, ".yml") {
+		return nil, err
 	}
 	return s, filepath.WalkDir(dir, add)
 }
