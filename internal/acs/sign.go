@@ -9,11 +9,11 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"encoding/json/jsontext"
 
+	"guardproof/internal/files"
 	"guardproof/internal/hint"
 	"guardproof/internal/rawjson"
 )
@@ -42,7 +42,7 @@ type Key struct {
 
 // ReadKey reads a file that holds a secret in standard base64.
 func ReadKey(path, id string) (*Key, error) {
-	text, err := os.ReadFile(path)
+	text, err := files.ReadText(path, 1<<20)
 	if err != nil {
 		return nil, err
 	}

@@ -111,3 +111,13 @@ func TestWriteClearsAwayOnlyAbandonedTemporaryFiles(t *testing.T) {
 		t.Errorf("left %s", got)
 	}
 }
+
+func TestTooManyValuesAreRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "many.json")
+	if err := os.WriteFile(path, []byte("["+strings.Repeat("0,", maxValues)+"0]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadJSON(path, 1<<30); err == nil || !strings.Contains(err.Error(), "limit of 20000000 values") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -10,11 +10,17 @@ import (
 	"guardproof/internal/rawjson"
 )
 
+// maxValues bounds memory, as a two-byte value takes twelve to index.
+const maxValues = 20_000_000
+
 // ReadJSON reads a JSON file, which may have comments and trailing commas.
 func ReadJSON(path string, limit int64) (rawjson.Value, error) {
 	text, err := ReadText(path, limit)
 	if err != nil {
 		return rawjson.Value{}, err
+	}
+	if len(text) > maxValues && rawjson.MostValues(text) > maxValues {
+		return rawjson.Value{}, fmt.Errorf("%s holds more than the limit of %d values", path, maxValues)
 	}
 	doc, err := rawjson.ParseLoose(text)
 	jsoncLine := 0

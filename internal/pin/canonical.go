@@ -30,14 +30,7 @@ func (c canonical) append(out []byte, v rawjson.Value, keyword string, holdsName
 	case rawjson.Object:
 		return c.appendObject(out, v, holdsNames)
 	case rawjson.Array:
-		var items [][]byte
-		for item := range v.Items() {
-			items = append(items, c.append(nil, item, "", false))
-		}
-		if c.normalise && (keyword == "required" || keyword == "enum" || keyword == "type") {
-			slices.SortFunc(items, bytes.Compare)
-		}
-		return append(append(append(out, '['), bytes.Join(items, []byte(","))...), ']')
+		return c.appendArray(out, v, c.normalise && (keyword == "required" || keyword == "enum" || keyword == "type"))
 	case rawjson.String:
 		text := c.text(v)
 		if c.normalise {
@@ -55,6 +48,22 @@ func (c canonical) append(out []byte, v rawjson.Value, keyword string, holdsName
 		}
 	}
 	return append(out, v.Raw()...)
+}
+
+func (c canonical) appendArray(out []byte, v rawjson.Value, isSet bool) []byte {
+	out = append(out, '[')
+	if isSet {
+		var items [][]byte
+		for item := range v.Items() {
+			items = append(items, c.append(nil, item, "", false))
+		}
+		slices.SortFunc(items, bytes.Compare)
+		return append(append(out, bytes.Join(items, []byte(","))...), ']')
+	}
+	for item := range v.Items() {
+		out = append(c.append(out, item, "", false), ',')
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), ']')
 }
 
 func (c canonical) appendObject(out []byte, v rawjson.Value, holdsNames bool) []byte {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"sync"
 
 	"encoding/json/jsontext"
@@ -97,6 +98,10 @@ func parse(raw []byte, options ...jsontext.Options) (Value, error) {
 			depth++
 			fallthrough
 		default:
+			if len(doc.nodes) == cap(doc.nodes) && len(doc.nodes) >= 1<<16 {
+				// Growing by steps would take several times the memory.
+				doc.nodes = slices.Grow(doc.nodes, min(MostValues(raw[start:]), len(raw[start:])/2+1))
+			}
 			doc.nodes = append(doc.nodes, node{int32(start), end, index + 1})
 		}
 		if depth == 0 {
@@ -106,6 +111,23 @@ func parse(raw []byte, options ...jsontext.Options) (Value, error) {
 			return Value{doc: doc}, nil
 		}
 	}
+}
+
+// MostValues bounds the number of keys and values in JSON without parsing it.
+// It counts one too many for each empty object or array.
+func MostValues(raw []byte) int {
+	count, inString := 1, false
+	for i := 0; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case !inString && (c == ',' || c == ':' || c == '[' || c == '{'):
+			count++
+		}
+	}
+	return count
 }
 
 func tokenStart(raw []byte, at int) int {

@@ -3,6 +3,7 @@ package rawjson
 import (
 	"encoding/json"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -117,5 +118,20 @@ func TestClash(t *testing.T) {
 		if got, _ := v.Clash("name", "params"); got != want {
 			t.Errorf("Clash(%s) = %q, want %q", raw, got, want)
 		}
+	}
+}
+
+func TestManyTinyValuesAreIndexedWithoutRegrowing(t *testing.T) {
+	const values = 1 << 20
+	raw := []byte(`["a,\":[",` + strings.Repeat("0,", values-3) + "0]")
+	if got := MostValues(raw); got != values {
+		t.Errorf("counted %d values, want %d", got, values)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Parse(raw)
+	runtime.ReadMemStats(&after)
+	if perValue := (after.TotalAlloc - before.TotalAlloc) / values; err != nil || perValue > 16 {
+		t.Errorf("%d bytes for each value, error %v", perValue, err)
 	}
 }
