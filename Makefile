@@ -1,7 +1,7 @@
 SHELL = bash
 export CGO_ENABLED = 0
 
-.PHONY: build test e2e lint cross bench generate
+.PHONY: build test e2e lint cross figures generate release
 
 build: ## bin/guardproof
 	go build -o bin/ ./cmd/guardproof
@@ -22,8 +22,12 @@ cross: ## checks that the other systems build
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 
-bench:
-	go test -tags e2e -run '^$$' -bench . -timeout 30m ./...
+figures: ## measures the figures in docs/
+	. .ci/tools && e2e_tools && scripts/figures
 
 generate: ## the rule reference and the JSON Schemas
 	go test ./cmd/guardproof -run 'Current$$' -update
+
+release: ## make release VERSION=1.2.3
+	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 $(if $(VULNDB),-db $(VULNDB)) ./cmd/guardproof
+	scripts/release $(VERSION)
