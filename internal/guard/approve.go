@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"encoding/json/jsontext"
 
 	"guardproof/internal/detect/secrets"
+	"guardproof/internal/hint"
 	"guardproof/internal/pin"
 	"guardproof/internal/report"
 	"guardproof/internal/result"
@@ -40,7 +42,8 @@ func Pending(o Options, servers, tools []string) (*Changes, error) {
 		return nil, err
 	}
 	r := new(Changes)
-	for _, p := range o.everyPin(pendingFolder) {
+	pending, unread := o.everyPin(pendingFolder)
+	for _, p := range pending {
 		if len(servers) > 0 && !slices.Contains(servers, p.Name) {
 			continue
 		}
@@ -71,8 +74,17 @@ func Pending(o Options, servers, tools []string) (*Changes, error) {
 		}
 	}
 	for _, server := range servers {
-		if _, known, _ := o.loadSnapshot(pinsFolder, server); !known {
+		if _, known, err := o.loadSnapshot(pinsFolder, server); err != nil {
+			return nil, err
+		} else if !known {
 			return nil, fmt.Errorf("no server called %q has been through the guard", server)
+		}
+	}
+	// A damaged file blocks its server, so "nothing awaits" would be a dead end.
+	if len(servers) == 0 && len(r.Changes) == 0 {
+		_, unreadPin := o.everyPin(pinsFolder)
+		if err := cmp.Or(unread, unreadPin); err != nil {
+			return nil, hint.With(err, "delete that file; the guard then judges its server afresh")
 		}
 	}
 	r.Header = result.NewHeader("guard approve", result.OutcomeOf(false, len(r.Changes) > 0))

@@ -40,7 +40,8 @@ type list struct {
 func (g *Guard) Catalog(server string, endpoint mcp.Endpoint) (*Catalog, error) {
 	c := &Catalog{guard: g, server: server, endpoint: endpoint, lists: map[detect.Kind]*list{}}
 	c.neighbours = sync.OnceValue(func() (names []string) {
-		for _, p := range g.options.everyPin(pinsFolder) {
+		pinned, _ := g.options.everyPin(pinsFolder) // a damaged one fails its own server
+		for _, p := range pinned {
 			for name := range p.Tools {
 				if p.Name != server {
 					names = append(names, name)

@@ -55,8 +55,8 @@ func (o Options) saveSnapshot(folder, server string, snapshot pin.Snapshot) erro
 }
 
 // everyPin returns the pins in a folder. One that cannot be read fails its own
-// server, not the others.
-func (o Options) everyPin(folder string) (all []pin.Pin) {
+// server, not the others, so they come with the error.
+func (o Options) everyPin(folder string) (all []pin.Pin, unread error) {
 	entries, _ := os.ReadDir(filepath.Join(o.Dirs.Data, folder))
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".json" {
@@ -64,9 +64,11 @@ func (o Options) everyPin(folder string) (all []pin.Pin) {
 		}
 		if file, err := pin.Load(filepath.Join(o.Dirs.Data, folder, entry.Name())); err == nil {
 			all = append(all, file.Pins...)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			unread = err
 		}
 	}
-	return all
+	return all, unread
 }
 
 // lockPins runs change while no other process reads or writes this server's pins.
