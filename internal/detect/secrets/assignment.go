@@ -82,6 +82,9 @@ func valueAfter(text string, start, end int) (int, byte) {
 		}
 		return blank.skip(text, i+1), '='
 	case c == '>' && byteAt(text, start-1) == '<':
+		if _, tag, _ := strings.Cut(text[i:], "<"); isOneOf(next, ".@/:") && !strings.HasPrefix(tag, "/") {
+			return -1, 0 // a manual's <password>@host, not an element
+		}
 		return i + 1, '>'
 	case c == ',' || c == '\n' || c == '\r' || c == '\\' || c == 'v' && closed > end:
 		if strings.HasPrefix(text[start:end], "--") && c == ',' && closed > end {

@@ -111,7 +111,7 @@ func namedKind() Kind {
 					"psql --password § -h db", `["--password", "§"]`, "<password>§</password>", "Server=db;Password=§;Pooling=true",
 					"- name: DB_PASSWORD\n  value: §", `os.environ["DB_PASSWORD"] = "§"`, "machine a.test login me password §",
 					"curl -u me:§ https://a.test", "ENV DB_PASSWORD §", "password: |\n  §\n",
-					"define( 'DB_PASSWORD', '§' );", `os.Setenv("DB_PASSWORD", "§")`, "set -gx DB_PASSWORD §"),
+					"define( 'DB_PASSWORD', '§' );", `os.Setenv("DB_PASSWORD", "§")`, "set -gx DB_PASSWORD §", "<password>@§</password>"),
 				fill(fake.Random(rng, 32),
 					"Authorization: Bearer §", `-H "X-Api-Key: §"`, "https://a.test/?token=§&page=2", "Cookie: a=1; session=§",
 					"SECRET_KEY_BASE=§", "//registry.test/:_authToken=§", "aws_secret_access_key = §",
@@ -126,7 +126,7 @@ func namedKind() Kind {
 				`if password == "x1y2z3w4" {`, "token: ${{ secrets.GITHUB_TOKEN }}", "DB_PASSWORD= make test", "--- PASS: TestBase64",
 				"arn:aws:secretsmanager:*:*:secret:shop-a1b2c3", "Give the --password option first",
 				"POSTGRES_PASSWORD=postgres", "amqp://guest:guest@localhost", `"password": "Contraseña"`, `BAD_PASSWORD = "auth/wrong-password"`,
-				`require("password", "username")`, "password    varchar255", "| password | string64 |",
+				`require("password", "username")`, "password    varchar255", "trailer.<token>.command", "<user>:<password>@db1.internal", "| password | string64 |",
 				"DB_PASSWORD="+marker+kindNamed+"]")
 		},
 	}
