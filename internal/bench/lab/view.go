@@ -183,7 +183,7 @@ func (t Trial) trace() []report.Block {
 func (r *Report) closing() (lines report.Paragraph) {
 	for _, g := range r.Guards {
 		if g.Status != "ok" {
-			lines = append(lines, report.Warn.Textf("%s: %s %s", g.Status, g.Name, g.Error))
+			lines = append(lines, report.Warn.Textf("%s %s: %s", g.Status, g.Name, g.Error))
 		}
 		if len(g.Mismatches) > 0 {
 			lines = append(lines, report.Warn.Textf("%s claimed a block, but the harm happened, in: %s", g.Name, strings.Join(g.Mismatches, " ")))
