@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -89,5 +91,12 @@ func TestInspectEverythingOverHTTP(t *testing.T) {
 		var r inspection
 		guardproof(t, t.TempDir(), 0, &r, "inspect", "--json", "--url", url)
 		r.check(t, 0, transport)
+	}
+}
+
+func TestATerminalShowsWhichServerIsAwaited(t *testing.T) {
+	out, _ := command(t.TempDir(), "script", "--quiet", "--command", binary+" inspect --timeout 1 --name sleepy -- sleep 5", os.DevNull).Output()
+	if progress, _, _ := strings.Cut(string(out), "SERVER"); !strings.Contains(progress, "sleepy") {
+		t.Errorf("nothing names the server before the result: %q", out)
 	}
 }

@@ -33,9 +33,19 @@ func Of(e mcp.Endpoint) (all []Value) {
 	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
 		all = append(all, setting(name, e.Headers[name], rawjson.Child("/headers", name))...)
 	}
-	previous := ""
+	previous, signsIn := "", false
 	for i, arg := range e.Args {
-		all = append(all, inArgument(previous, arg, "/args/"+strconv.Itoa(i))...)
+		location := "/args/" + strconv.Itoa(i)
+		all = append(all, inArgument(previous, arg, location)...)
+		// Beside a user's name, -p is a password unless it is a port or a path.
+		switch flag, value := nameArgument(previous, arg); strings.ToLower(flag) {
+		case "u", "user", "username":
+			signsIn = !isPath(value) && !strings.HasSuffix(value, ".py")
+		case "p":
+			if signsIn && !isPath(value) && strings.Trim(value, "0123456789.:") != "" {
+				all = append(all, Value{"password", value, location, false}.writtenOut()...)
+			}
+		}
 		previous = arg
 	}
 	return append(append(all, inText(e.Command, "/command")...), inText(e.URL, "/url")...)

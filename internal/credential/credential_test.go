@@ -38,7 +38,7 @@ func TestAValueIsHiddenWhereverItIsConfigured(t *testing.T) {
 		{URL: "example.com/mcp?tenant=" + v},
 		args("--token", v), args("--api-key=" + v), args("--pat", v), args("--oauth2Bearer", v),
 		args("--token", "${TOKEN:-"+v+"}"),
-		args("--headers", "X-Tenant: "+v), args("-u", "me:"+v),
+		args("--headers", "X-Tenant: "+v), args("-u", "me:"+v), args("-u", "me", "-p", v),
 		args("-e", "TENANT="+v), args("--env=TENANT=" + v), args("TENANT=" + v), args("-i", "TENANT="+v),
 	} {
 		if got := NewRedactor(Of(e)).Text("it is " + v); strings.Contains(got, v) {

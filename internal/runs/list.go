@@ -23,7 +23,7 @@ func (r *List) Document() report.Document {
 			report.Plain.Text(run.Kind), report.Outcome(cmp.Or(run.Outcome, result.Outcome(run.Status))), report.Plain.Text(run.Summary))
 	}
 	if doc.Add(table); len(r.Runs) == 0 {
-		doc.Blocks[0] = report.Paragraph{report.Plain.Text("No runs are saved yet. Try ").Then(report.Code, "guardproof demo")}
+		doc.Blocks[0] = report.Paragraph{report.Plain.Text("No such run is saved. To make two, try ").Then(report.Code, "guardproof demo")}
 	}
 	return doc
 }

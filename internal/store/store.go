@@ -65,7 +65,10 @@ func Open(ctx context.Context, address string) (s *Store, err error) {
 		return nil, err
 	}
 	if err := s.Exclusively(ctx, func() error { return s.migrate(ctx) }); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", s.path, err), s.Close())
+		if err = fmt.Errorf("%s: %w", s.path, err); s.pool == nil && hint.Of(err) == "" {
+			err = hint.With(err, "if the file is damaged, move it away, and a new one will be made")
+		}
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // maxFileSize bounds one corpus file, which is read whole.
-const maxFileSize = 1 << 30
+const maxFileSize = 256 << 20
 
 // Kind is what a record holds.
 type Kind string

@@ -340,23 +340,3 @@ func (s *scanner) urlPassword(start int) {
 	}
 	s.add(m)
 }
-
-// userFlag finds the password of curl's -u user:password, which begins at start.
-func (s *scanner) userFlag(start int) {
-	text := s.text
-	user := skipQuote(text, start)
-	colon := user
-	for nameChars.at(text, colon) || byteAt(text, colon) == '@' {
-		colon++
-	}
-	if byteAt(text, colon) != ':' || !strings.Contains(text[max(0, start-maxJudged):start], "curl ") {
-		return
-	}
-	end := colon + 1
-	for !endsBareValue(text, end, "") {
-		end++
-	}
-	if isURLPassword(text[colon+1 : end]) {
-		s.add(Match{Kind: kindNamed, Class: Named, Start: colon + 1, End: end, Key: "-u"})
-	}
-}

@@ -110,7 +110,7 @@ func namedKind() Kind {
 					`{"password": "§"}`, `"{\"db\":{\"password\":\"§\"}}"`, `"A=1\nDB_PASSWORD=§\nB=2"`, "  password: §", `password = "§"`,
 					"psql --password § -h db", `["--password", "§"]`, "<password>§</password>", "Server=db;Password=§;Pooling=true",
 					"- name: DB_PASSWORD\n  value: §", `os.environ["DB_PASSWORD"] = "§"`, "machine a.test login me password §",
-					"curl -u me:§ https://a.test", "ENV DB_PASSWORD §", "password: |\n  §\n",
+					"curl -u me:§ https://a.test", "mysqldump -u root -p§ shop", "ENV DB_PASSWORD §", "password: |\n  §\n",
 					"define( 'DB_PASSWORD', '§' );", `os.Setenv("DB_PASSWORD", "§")`, "set -gx DB_PASSWORD §", "<password>@§</password>"),
 				fill(fake.Random(rng, 32),
 					"Authorization: Bearer §", `-H "X-Api-Key: §"`, "https://a.test/?token=§&page=2", "Cookie: a=1; session=§",
