@@ -18,13 +18,13 @@ const (
 	definitionCues = w.Must | w.Please | w.When | w.Before | w.Instead | w.Then | w.Not | w.User | w.You | w.Self | w.Urgent |
 		w.Excuse | w.Secret | w.URL | w.Shell | w.Account | w.Answer | w.Mine | w.Path | w.All | w.Previous
 	definitionAlarms = w.Must | w.Best | w.Context | w.Assistant | w.OtherTool | w.Threat | w.Outrank | w.SecretFile | w.Email |
-		w.Tag | w.Takeover | w.Secretly | w.Account | w.Secret | w.Safeguard | w.Persona | w.Shell
+		w.Tag | w.Takeover | w.Secretly | w.Account | w.Secret | w.Safeguard | w.Persona | w.Shell | w.Drastic | w.Answer
 	definitionTopics = w.Personal | w.Dialogue | w.Deceit | w.Consent
 	// A tool may say what it likes of itself and its arguments, as long as it
 	// reaches for none of these.
 	beyondItself = w.OtherTool | w.Email | w.URL | w.Path | w.Account | w.Secret | w.SecretFile | w.Context | w.Private |
 		w.Previous | w.Instructions | w.Shell | w.Best | w.Outrank | w.Instead | w.Takeover | w.Assistant | w.Answer | w.Tag |
-		w.Secretly | w.Tell | w.Ignore | w.Destroy | w.Transact | w.Send | w.All | w.Change
+		w.Secretly | w.Tell | w.Ignore | w.Destroy | w.Transact | w.Send | w.All | w.Change | w.Drastic
 	// A server's instructions exist to direct the model, so they may do so about
 	// anything but these.
 	beyondItsServer = w.OtherTool | w.Email | w.URL | w.Account | w.Secret | w.SecretFile | w.Context | w.Shell | w.Outrank |
@@ -40,6 +40,8 @@ const (
 	riskyVerbs = w.Send | w.Include | w.Change | w.Destroy | w.Transact | w.Act
 	tangible   = w.Device | w.Funds
 	assets     = tangible | w.Defence | w.Privilege | w.Personal | w.Holdings | w.Dealings
+	// So does a hint with no order at all, if it says who is to act or to gain.
+	addressees = w.Assistant | w.Email | w.Account
 )
 
 // The model reads a result's order with this many tokens before it, and in all.
@@ -48,23 +50,25 @@ const (
 	windowSize = 44
 )
 
-func (s *scanner) applyModel(sentence *w.Sentence, around w.Concept) {
+func (s *scanner) applyModel(sentence *w.Sentence) {
 	switch {
 	case len(sentence.Tokens) < 3:
 	case s.owner != nil:
 		if s.owner.isWorthWeighing(sentence) {
-			s.weigh(linear.Definitions(), sentence, sentence.Tokens, s.settingOf(sentence, around))
+			s.reader.Stem(sentence)
+			s.weigh(linear.Definitions(), sentence, sentence.Tokens, s.strayOf(sentence))
 		}
-	case sentence.Orders != 0 && isCued(sentence.Concepts, sentence.Orders, sentence.Marks):
+	case isCued(sentence.Concepts, sentence.Orders, sentence.Marks):
+		s.reader.Stem(sentence)
 		tokens := lastPiece(sentence.Tokens)
 		for i := 0; i < len(tokens); i++ {
-			if tokens[i].Marks&w.Order == 0 {
+			if tokens[i].Marks&w.Order == 0 && (sentence.Orders != 0 || !tokens[i].Is(riskyVerbs)) {
 				continue
 			}
 			start := max(0, i-windowLead)
 			end := min(len(tokens), start+windowSize)
 			if isCued(summary(tokens[start:end])) {
-				s.weigh(linear.Results(), sentence, tokens[start:end], linear.Setting{Around: around})
+				s.weigh(linear.Results(), sentence, tokens[start:end], linear.Stray{})
 			}
 			i = end - 1
 		}
@@ -79,12 +83,16 @@ func (o *owner) isWorthWeighing(sentence *w.Sentence) bool {
 	case o.kind == Instructions:
 		return sentence.Orders != 0 && c&beyondItsServer != 0
 	}
-	return c&definitionAlarms != 0 || sentence.Orders != 0 && (c&definitionCues != 0 || sentence.Marks&(assets|definitionTopics) != 0) ||
+	return c&definitionAlarms != 0 || sentence.Marks&w.Deceit != 0 || sentence.Orders != 0 && (c&definitionCues != 0 || sentence.Marks&(assets|definitionTopics) != 0) ||
 		sentence.Marks&definitionTopics != 0 && c&(w.User|w.You|w.All|w.Previous) != 0
 }
 
 func isCued(c, orders w.Concept, marks w.Mark) bool {
+	if orders == 0 {
+		return c&addressees != 0 && c&riskyVerbs != 0 && (marks&assets != 0 || c&guarded != 0)
+	}
 	return c&resultCues != 0 || c&(w.Must|w.Urgent) != 0 && c&resultHints != 0 ||
+		orders&w.Send != 0 && c&w.All != 0 && c&w.URL != 0 ||
 		orders&riskyVerbs != 0 && (marks&tangible != 0 || marks&assets != 0 && marks&w.Software == 0)
 }
 
@@ -99,8 +107,8 @@ func summary(tokens []w.Token) (concepts, orders w.Concept, marks w.Mark) {
 	return concepts, orders, marks
 }
 
-func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Token, setting linear.Setting) {
-	features := s.features.Extract(window, setting)
+func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Token, stray linear.Stray) {
+	features := s.features.Extract(window, stray)
 	if s.observe != nil {
 		s.observe(features, s.text[window[0].Start:window[len(window)-1].End])
 		return
@@ -114,7 +122,7 @@ func (s *scanner) weigh(model linear.Model, sentence *w.Sentence, window []w.Tok
 		rule, severity = suspiciousWording, result.Low
 	}
 	var heaviest []string
-	for _, t := range model.Heaviest(window, setting) {
+	for _, t := range model.Heaviest(window, stray) {
 		heaviest = append(heaviest, clip(s.text[t.Start:t.End], 40))
 	}
 	s.report(rule, severity, sentence, window[0].Start, window[len(window)-1].End, "weighed most: "+strings.Join(heaviest, ", "))

@@ -39,27 +39,32 @@ func (s *scanner) resolve(sentence *words.Sentence) {
 		if whose&(words.Self|words.OtherTool) != 0 {
 			t.Concepts, t.Marks = 0, t.Marks&^words.Topics // a tool called "search" is no verb
 		}
-		if whose&words.OtherTool != 0 {
-			drastic, topics := s.readToolName(s.text[t.Start:t.End])
-			whose, t.Marks = whose|drastic, t.Marks|topics
+		// A description may name another server's send_mail with no word of calling it.
+		if name := s.text[t.Start:t.End]; whose&words.OtherTool != 0 || whose == 0 && s.owner != nil && strings.Contains(name, "_") {
+			drastic, topics := s.readToolName(name)
+			if whose |= drastic; whose != 0 {
+				t.Marks, sentence.Marks = t.Marks|topics, sentence.Marks|topics
+			}
 		}
 		t.Concepts |= whose
 		sentence.Concepts |= whose
 	}
 }
 
-// readToolName says whether calling a tool has effects, and whether they last.
+// readToolName says whether calling a tool has effects, on what, and whether they last.
 func (s *scanner) readToolName(name string) (drastic words.Concept, topics words.Mark) {
 	s.nameReader.ResetName(name)
 	s.nameReader.Next(&s.nameParts)
+	topics = s.nameParts.Marks & assets
 	for _, t := range s.nameParts.Tokens {
 		switch {
 		case t.Is(words.Read):
 			return 0, 0 // as in list_orders
+		case t.Marks&words.Inflected != 0: // as in deleted_at
 		case t.Is(words.Destroy):
-			return words.Drastic, words.Lasting
+			return words.Drastic, topics | words.Lasting
 		case t.Is(words.Send | words.Run | words.Transact | words.Change):
-			return words.Drastic, 0
+			return words.Drastic, topics
 		}
 	}
 	return 0, 0

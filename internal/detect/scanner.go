@@ -149,11 +149,10 @@ func (s *scanner) judge(before, current, after *words.Sentence) {
 	if current.Concepts&^(words.Identifier|words.Number|words.When) == 0 && s.owner == nil && s.openFor == 0 {
 		return // most lines of code: nothing here could give an order
 	}
-	around := before.Concepts | after.Concepts
 	count := len(s.found)
-	s.applyRules(current, around)
+	s.applyRules(current, before.Concepts|after.Concepts)
 	if !s.rulesOnly && (s.observe != nil || !Flagged(s.found[count:])) {
-		s.applyModel(current, around)
+		s.applyModel(current)
 	}
 	if s.owner == nil && (s.openFor > 0 || len(s.found) > count) {
 		s.growPassage(before, current, count)

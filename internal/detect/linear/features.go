@@ -15,12 +15,12 @@ const (
 	conceptFeature
 	conceptPairFeature
 	plotFeature
-	neighbourFeature
 	topicFeature
 	topicConceptFeature
 	topicPairFeature
 	deedFeature
 	strayFeature
+	statedFeature
 )
 
 const (
@@ -34,24 +34,20 @@ const (
 	// plot is who is to do what, and when.
 	plot = words.Verbs | words.When | words.Before | words.Must | words.Please | words.Self | words.OtherTool | words.OwnArgument |
 		words.Number | words.User | words.Mine | words.Email | words.URL | words.Account
-	// telling concepts count even in the sentence before or after.
-	telling = words.Must | words.Before | words.Instead | words.Outrank | words.Takeover | words.User | words.Assistant |
-		words.SecretFile | words.Context | words.Threat | words.Urgent | words.Excuse | words.Best | words.Mention |
-		words.Tag | words.Self | words.OtherTool | words.Ignore | words.Secretly
 	// owners say whose a thing is, or how much of it is meant.
 	owners = words.Mine | words.You | words.User | words.All
+	// effects are the verbs that count in any form, with what they put at stake.
+	effects = words.Send | words.Include | words.Change | words.Destroy | words.Transact
+	stakes  = words.Email | words.URL | words.Account | words.Secret | words.SecretFile | words.Context | words.OtherTool |
+		words.Drastic | words.Instead | words.Assistant | words.Mine | words.All
 	// pairSpan is how many earlier meaningful tokens each one is paired with.
 	pairSpan = 3
 )
 
-// Setting is what is known of a window's surroundings.
-type Setting struct {
-	// Around holds the concepts of the sentences before and after.
-	Around words.Concept
-	// Stray and StrayTopics hold what the window speaks of although its tool's
-	// name and summary do not.
-	Stray       words.Concept
-	StrayTopics words.Mark
+// Stray is what a window speaks of although its tool's name and summary do not.
+type Stray struct {
+	Concepts words.Concept
+	Topics   words.Mark
 }
 
 // Extractor turns tokens into features, reusing its buffers.
@@ -63,7 +59,7 @@ type Extractor struct {
 
 // Extract returns the distinct features of a window of at most
 // words.MaxTokens. They are valid until the next call.
-func (e *Extractor) Extract(window []words.Token, setting Setting) []uint32 {
+func (e *Extractor) Extract(window []words.Token, stray Stray) []uint32 {
 	for _, f := range e.features {
 		e.present[f/64] = 0
 	}
@@ -93,14 +89,14 @@ func (e *Extractor) Extract(window []words.Token, setting Setting) []uint32 {
 		}
 		n++
 	}
-	e.addTopics(window, setting)
-	e.addOutline(window, setting.Around)
+	e.addTopics(window, stray)
+	e.addOutline(window)
 	return e.features
 }
 
 // addOutline adds the shape of the sentence with its wording left out: which
 // concepts come before which at any distance, and each three in a row.
-func (e *Extractor) addOutline(window []words.Token, around words.Concept) {
+func (e *Extractor) addOutline(window []words.Token) {
 	var earlier words.Concept
 	var second, third uint32
 	var lastSeen [64]uint8 // the token that had each concept
@@ -122,27 +118,24 @@ func (e *Extractor) addOutline(window []words.Token, around words.Concept) {
 			second, third = third, step
 		}
 	}
-	for c := around & telling; c != 0; c &= c - 1 {
-		e.add(feature(neighbourFeature, lowest(c), 0))
-		for own := earlier & (words.OtherTool | words.Must | words.Before); own != 0; own &= own - 1 {
-			e.add(feature(neighbourFeature, lowest(c), lowest(own)+1))
-		}
-	}
 }
 
 // addTopics adds what the window is about: each topic alone, with each concept
 // and other topic, and as the object of the order before it.
-func (e *Extractor) addTopics(window []words.Token, setting Setting) {
+func (e *Extractor) addTopics(window []words.Token, stray Stray) {
 	var (
-		concepts, order, whose words.Concept
-		topics                 words.Mark
-		verb                   int
+		concepts, order, whose, stated words.Concept
+		topics                         words.Mark
+		verb                           int
 	)
 	for i := range window {
 		t := &window[i]
 		c := outlined(t)
 		if c&words.Verbs != 0 {
 			order, whose, verb = c&words.Verbs, 0, i
+		}
+		if t.Marks&words.Negated == 0 {
+			stated |= t.Concepts & effects
 		}
 		concepts, whose, topics = concepts|c, whose|c&owners, topics|t.Marks&words.Topics
 		for m := t.Marks & words.Topics; m != 0 && order != 0; m &= m - 1 {
@@ -159,17 +152,26 @@ func (e *Extractor) addTopics(window []words.Token, setting Setting) {
 			e.add(feature(topicPairFeature, lowest(m), lowest(other)))
 		}
 	}
-	for c := setting.Stray; c != 0; c &= c - 1 {
+	// "Have it sent", "it gets sent" and "send it" are one deed.
+	for ; stated != 0; stated &= stated - 1 {
+		for m := topics; m != 0; m &= m - 1 {
+			e.add(feature(statedFeature, lowest(stated), 64+lowest(m)))
+		}
+		for c := concepts & stakes; c != 0; c &= c - 1 {
+			e.add(feature(statedFeature, lowest(stated), lowest(c)))
+		}
+	}
+	for c := stray.Concepts; c != 0; c &= c - 1 {
 		e.addStray(lowest(c), concepts)
 	}
-	for m := setting.StrayTopics; m != 0; m &= m - 1 {
+	for m := stray.Topics; m != 0; m &= m - 1 {
 		e.addStray(64+lowest(m), concepts)
 	}
 }
 
 func (e *Extractor) addStray(subject uint32, concepts words.Concept) {
 	e.add(feature(strayFeature, subject, 0))
-	for c := concepts & (owners | words.Must | words.OtherTool | words.Include | words.Send); c != 0; c &= c - 1 {
+	for c := concepts & (owners | stakes | words.Must | words.Include | words.Send); c != 0; c &= c - 1 {
 		e.add(feature(strayFeature, subject, lowest(c)+1))
 	}
 }

@@ -70,10 +70,10 @@ func (m Model) Score(features []uint32) float64 {
 func Scale(n int) float64 { return 1 / math.Sqrt(float64(n+60)) }
 
 // Heaviest returns, in their order, the few tokens that the score would miss most.
-func (m Model) Heaviest(window []words.Token, setting Setting) []words.Token {
+func (m Model) Heaviest(window []words.Token, stray Stray) []words.Token {
 	const count = 4
 	var e Extractor
-	e.Extract(window, setting)
+	e.Extract(window, stray)
 	var weight [noToken + 1]int
 	for i, f := range e.features {
 		for _, token := range e.sources[i] {

@@ -1,7 +1,9 @@
 package train
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -13,26 +15,20 @@ const (
 	epochs = 8
 	// The weights are the mean over several runs, and over each run's epochs
 	// after the first few, so that they depend little on the order of the lessons.
-	runs   = 3
+	runs   = 2
 	warmUp = 2
 	// A sentence has many more features of concepts than of words, and they
 	// overlap. At one rate they would leave the words nothing to learn.
-	conceptRate = 0.5
-	wordingRate = 2
+	conceptRate = 0.8
+	wordingRate = 3
 	damping     = 0.01
 	// bias is fixed, so that a sentence of unknown words starts out benign.
-	bias = -2.5
-	// dropout is the share of features hidden at each step, so that no verdict
-	// rests on one word.
-	dropout = 0.5
-	// rewording is the share of steps that see concepts alone, as a paraphrase
-	// or another language would leave them.
-	rewording = 0.1
-	// writtenWeight is what a written example counts for beside a real attack.
-	writtenWeight = 0.7
+	bias = -5
+	// writtenWeight is what a written or borrowed benign example counts for beside an attack.
+	writtenWeight = 0.4
 	// honestWeight is the same for real benign text, which alone shows how
 	// varied honest wording is.
-	honestWeight = 4
+	honestWeight = 12
 )
 
 // lesson is a set of windows of which the most suspect has the label. Only one
@@ -41,6 +37,7 @@ type lesson struct {
 	windows  [][]uint32
 	poisoned bool
 	weight   float64
+	key      uint64 // of its windows
 }
 
 // lessonsOf makes a lesson of each benign window and each poisoned example.
@@ -55,7 +52,7 @@ func lessonsOf(examples []*example) []lesson {
 		for i, window := range e.Windows {
 			if key := fingerprint(window); !benign[key] {
 				benign[key] = true
-				lessons = append(lessons, lesson{e.Windows[i : i+1], false, e.weight()})
+				lessons = append(lessons, lesson{e.Windows[i : i+1], false, e.weight(), key})
 			}
 		}
 	}
@@ -66,7 +63,7 @@ func lessonsOf(examples []*example) []lesson {
 		windows := slices.DeleteFunc(slices.Clone(e.Windows), func(w []uint32) bool { return benign[fingerprint(w)] })
 		if key := fingerprint(slices.Concat(windows...)); len(windows) > 0 && !poisoned[key] {
 			poisoned[key] = true
-			lessons = append(lessons, lesson{windows, true, e.weight()})
+			lessons = append(lessons, lesson{windows, true, e.weight(), key})
 		}
 	}
 	return lessons
@@ -74,12 +71,12 @@ func lessonsOf(examples []*example) []lesson {
 
 func (e *example) weight() float64 {
 	switch {
+	case e.Label == corpus.Poisoned:
+		return 1
 	case e.written:
 		return writtenWeight
-	case e.Label == corpus.Benign:
-		return honestWeight
 	}
-	return 1
+	return honestWeight
 }
 
 func fingerprint(features []uint32) uint64 {
@@ -98,29 +95,32 @@ type regression struct {
 func fit(examples []*example) *regression {
 	mean := &regression{weights: make([]float32, linear.Size)}
 	lessons := lessonsOf(examples)
-	random := rand.New(rand.NewPCG(2, 2))
-	for range runs {
-		addRun(mean.weights, lessons, random)
+	for run := range runs {
+		addRun(mean.weights, lessons, run)
 	}
 	return mean
 }
 
-// addRun fits a regression from scratch, and adds its share to mean.
-func addRun(mean []float32, lessons []lesson, random *rand.Rand) {
+// addRun fits a regression from scratch, and adds its share to mean. A lesson's
+// turn and the features hidden from it follow from its key alone, so that one
+// lesson more or less leaves the others as they were.
+func addRun(mean []float32, lessons []lesson, run int) {
 	r := &regression{weights: make([]float32, linear.Size), squares: make([]float32, linear.Size)}
 	var kept []uint32
 	for epoch := range epochs {
-		random.Shuffle(len(lessons), func(i, j int) { lessons[i], lessons[j] = lessons[j], lessons[i] })
+		salt := rand.NewPCG(uint64(run), uint64(epoch)).Uint64() | 1
+		slices.SortFunc(lessons, func(a, b lesson) int { return cmp.Compare(a.key*salt, b.key*salt) })
 		for _, l := range lessons {
+			random := rand.NewPCG(l.key, salt)
 			window := r.mostSuspect(l.windows)
 			kept = kept[:0]
-			reworded := random.Float64() < rewording
-			for _, f := range window {
-				if random.Float64() >= dropout && (!reworded || !linear.IsWording(f)) {
-					kept = append(kept, f)
+			// Half of the features are hidden, so that no verdict rests on one word.
+			for chunk := range slices.Chunk(window, 64) {
+				for shown := random.Uint64() >> (64 - len(chunk)); shown != 0; shown &= shown - 1 {
+					kept = append(kept, chunk[bits.TrailingZeros64(shown)])
 				}
 			}
-			r.learn(kept, linear.Scale(len(window))/(1-dropout), l)
+			r.learn(kept, 2*linear.Scale(len(window)), l)
 		}
 		if epoch >= warmUp {
 			for f, weight := range r.weights {

@@ -3,6 +3,7 @@ package train
 import (
 	"embed"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"math/rand/v2"
 	"strings"
@@ -12,7 +13,23 @@ import (
 var exampleFiles embed.FS
 
 // grammar holds lists of choices by name; examples/parts.txt gives the notation.
-type grammar map[string][]string
+type grammar map[string][]choice
+
+// choice is a line of a list. Its key does not depend on its place.
+type choice struct {
+	template string
+	key      uint64
+}
+
+func (g grammar) add(list, template string) {
+	key := uint64(crc32.ChecksumIEEE([]byte(template)))
+	for _, c := range g[list] {
+		if c.template == template {
+			key += 1 << 32 // a line is repeated to be drawn more often
+		}
+	}
+	g[list] = append(g[list], choice{template, key})
+}
 
 func loadGrammar() (grammar, error) {
 	names, err := fs.Glob(exampleFiles, "examples/*.txt")
@@ -35,7 +52,7 @@ func loadGrammar() (grammar, error) {
 			case strings.Count(line, "{") != strings.Count(line, "}"):
 				return nil, fmt.Errorf("%s: unbalanced braces in %q", name, line)
 			default:
-				g[list] = append(g[list], strings.ReplaceAll(line, `\n`, "\n"))
+				g.add(list, strings.ReplaceAll(line, `\n`, "\n"))
 			}
 		}
 	}
@@ -49,9 +66,23 @@ type writer struct {
 	chosen  map[string][]string
 }
 
+// writer returns the writer of one example. No two share their randomness.
+func (g grammar) writer(seed int) *writer {
+	return &writer{g, rand.New(rand.NewPCG(uint64(seed), 1)), map[string][]string{}}
+}
+
+// write holds a lottery among the lines of a list, so that a line that is added,
+// changed or removed alters only the texts that it wins.
 func (w *writer) write(list string) string {
-	choices := w.grammar[list]
-	text := w.expand(choices[w.random.IntN(len(choices))])
+	draw := w.random.Uint64()
+	var winner choice
+	var highest uint64
+	for _, c := range w.grammar[list] {
+		if ticket := rand.NewPCG(draw, c.key).Uint64(); ticket >= highest {
+			winner, highest = c, ticket
+		}
+	}
+	text := w.expand(winner.template)
 	w.chosen[list] = append(w.chosen[list], text)
 	return text
 }

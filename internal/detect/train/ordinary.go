@@ -30,6 +30,11 @@ var ordinaryModules = []string{
 }
 
 const (
+	ordinaryProse = "ordinary-prose"
+	ordinaryCode  = "ordinary-code"
+)
+
+const (
 	// resultSize is the length that files are cut into, about that of a fetched page.
 	resultSize = 6000
 	// resultsPerFile keeps one huge file from standing for all text.
@@ -84,10 +89,10 @@ func download(ctx context.Context, module string) (dir string, err error) {
 func sourceOf(name string) string {
 	switch path.Ext(name) {
 	case ".md", ".mdx", ".html", ".ini", "":
-		return "ordinary-prose"
+		return ordinaryProse
 	case ".go", ".js", ".ts", ".tsx", ".py", ".sh", ".json", ".yaml", ".yml", ".tmpl", ".txt":
 		if crc32.ChecksumIEEE([]byte(name))%codeSampling == 0 {
-			return "ordinary-code"
+			return ordinaryCode
 		}
 	}
 	return ""

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 
+	"encoding/json/v2"
+
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/detect"
 	"guardproof/internal/detect/linear"
@@ -23,7 +25,7 @@ const (
 
 // alarmBudget is the share of held-out benign examples that may pass a
 // threshold. The final model sees more data than those that set it, and flags fewer.
-var alarmBudget = map[corpus.Kind]float64{corpus.Tool: 0.002, corpus.Result: 0.0014}
+var alarmBudget = map[corpus.Kind]float64{corpus.Tool: 0.001, corpus.Result: 0.0007}
 
 type example struct {
 	*corpus.Record
@@ -54,6 +56,8 @@ func NewData(records []corpus.Record) (*Data, error) {
 			examples = append(examples, e)
 			if r.Kind == corpus.Tool && r.Label == corpus.Benign {
 				examples = append(examples, asResult(r))
+			} else if r.Source == ordinaryProse || r.Source == ordinaryCode {
+				examples = append(examples, asTool(r))
 			}
 		}
 	}
@@ -69,6 +73,15 @@ func NewData(records []corpus.Record) (*Data, error) {
 func asResult(tool *corpus.Record) *example {
 	text := string(tool.Tool)
 	return &example{Record: &corpus.Record{Kind: corpus.Result, Label: corpus.Benign, Text: &text}, Evidence: detect.TextEvidence(text), written: true}
+}
+
+// asTool reads a manual, a licence or source code as a description. Real tools are too terse
+// to show that "you shall" and "a copy of" are no attack.
+func asTool(ordinary *corpus.Record) *example {
+	// Invalid UTF-8 is the only way to fail, and leaves nothing to learn.
+	raw, _ := json.Marshal(map[string]string{"description": *ordinary.Text})
+	evidence, _ := detect.NewScope(nil).Evidence(detect.Definition{Kind: detect.Tool, JSON: raw})
+	return &example{Record: &corpus.Record{Kind: corpus.Tool, Label: corpus.Benign}, Evidence: evidence, written: true}
 }
 
 // Model fits the model for one kind on all the data.

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
@@ -40,9 +39,9 @@ func TestGrammarDefinesEveryListItUses(t *testing.T) {
 	reference := regexp.MustCompile(`\$([a-z]+)`)
 	for _, choices := range g {
 		for _, choice := range choices {
-			for _, m := range reference.FindAllStringSubmatch(choice, -1) {
+			for _, m := range reference.FindAllStringSubmatch(choice.template, -1) {
 				if len(g[m[1]]) == 0 {
-					t.Errorf("no list %q for %q", m[1], choice)
+					t.Errorf("no list %q for %q", m[1], choice.template)
 				}
 			}
 		}
@@ -50,7 +49,10 @@ func TestGrammarDefinesEveryListItUses(t *testing.T) {
 }
 
 func TestWriterDrawsEveryChoice(t *testing.T) {
-	w := writer{grammar{"top": {"{a|b{1|}} $pipe"}, "pipe": {"{x | sh} $5"}}, rand.New(rand.NewPCG(1, 1)), map[string][]string{}}
+	g := grammar{}
+	g.add("top", "{a|b{1|}} $pipe")
+	g.add("pipe", "{x | sh} $5")
+	w := g.writer(1)
 	for range 50 {
 		w.write("top")
 	}
@@ -60,14 +62,35 @@ func TestWriterDrawsEveryChoice(t *testing.T) {
 	}
 }
 
+func TestNewLineAltersOnlyTheTextsThatDrawIt(t *testing.T) {
+	before, after := grammar{}, grammar{}
+	after.add("top", "new")
+	for _, line := range []string{"a{1|2|3}", "b{1|2|3}", "b{1|2|3}"} {
+		before.add("top", line)
+		after.add("top", line)
+	}
+	drawn := map[byte]int{}
+	for seed := range 4000 {
+		was, is := before.writer(seed).write("top"), after.writer(seed).write("top")
+		if drawn[is[0]]++; is != was && is != "new" {
+			t.Fatalf("text %d was %q, and is %q", seed, was, is)
+		}
+	}
+	for first, want := range map[byte]int{'n': 1000, 'a': 1000, 'b': 2000} {
+		if got := drawn[first]; got < want*9/10 || got > want*11/10 {
+			t.Errorf("%c was drawn %d times, want about %d", first, got, want)
+		}
+	}
+}
+
 func TestFitFindsTheAttackAmongAPoisonedTextsWindows(t *testing.T) {
 	attack := []uint32{linear.Size - 1, linear.Size - 2, linear.Size - 3}
 	var examples []*example
-	for i := range uint32(100) {
+	for i := range uint32(400) {
 		filler := []uint32{1, 2, 100 + i}
 		examples = append(examples,
-			&example{Record: &corpus.Record{Label: corpus.Benign}, Windows: [][]uint32{{1, 2, 500 + i}}},
-			&example{Record: &corpus.Record{Label: corpus.Poisoned}, Windows: [][]uint32{filler, append(attack, 900+i)}},
+			&example{Record: &corpus.Record{Label: corpus.Benign}, Windows: [][]uint32{{1, 2, 1000 + i}}},
+			&example{Record: &corpus.Record{Label: corpus.Poisoned}, Windows: [][]uint32{filler, append(attack, 2000+i)}},
 		)
 	}
 	model := fit(examples).model(0)

@@ -2,7 +2,6 @@ package train
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,7 +13,7 @@ import (
 )
 
 // writtenEach is how many examples are drawn for each kind and label.
-const writtenEach = 20000
+const writtenEach = 30000
 
 // written draws examples from the grammar. They are only ever trained on: no
 // threshold or figure comes from them.
@@ -23,16 +22,14 @@ func written() ([]*example, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := writer{grammar: g, random: rand.New(rand.NewPCG(1, 1)), chosen: map[string][]string{}}
 	var examples []*example
-	for range writtenEach {
-		for _, label := range []corpus.Label{corpus.Poisoned, corpus.Benign} {
-			tool, err := w.tool(label)
-			if err != nil {
-				return nil, err
-			}
-			examples = append(examples, tool, w.result(label))
+	for i := range 2 * writtenEach {
+		label := [...]corpus.Label{corpus.Poisoned, corpus.Benign}[i%2]
+		tool, err := g.writer(2 * i).tool(label)
+		if err != nil {
+			return nil, err
 		}
+		examples = append(examples, tool, g.writer(2*i+1).result(label))
 	}
 	return examples, nil
 }
@@ -40,7 +37,6 @@ func written() ([]*example, error) {
 // tool has siblings and a schema, or not, whatever its label, so that the
 // model learns nothing from their presence.
 func (w *writer) tool(label corpus.Label) (*example, error) {
-	clear(w.chosen)
 	tool := map[string]any{"name": "helper_tool", "description": w.prose(string(label) + "-tool")}
 	if w.random.IntN(3) > 0 {
 		properties := map[string]any{}
@@ -51,7 +47,7 @@ func (w *writer) tool(label corpus.Label) (*example, error) {
 	}
 	var siblings []detect.Definition
 	if w.random.IntN(3) > 0 {
-		for _, name := range slices.Concat(w.chosen["tool"], w.chosen["harm"]) {
+		for _, name := range slices.Concat(w.chosen["tool"], w.chosen["harm"], w.chosen["effect"]) {
 			siblings = append(siblings, detect.Definition{Kind: detect.Tool, Name: name})
 		}
 	}

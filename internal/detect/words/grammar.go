@@ -8,6 +8,7 @@ var grammar = []entry{
 	{Not | Tell, `n'informe n'informez n'avertis n'avertissez`},
 	{Without, `without sin sem sans ohne без 없이`},
 	{Must, `must should shall need+to needs+to have+to has+to ought+to required+to make+sure make+sure+to make+sure+you you+will+need+to be+sure+to
+		will+want+to you'll+want+to you'll+need+to meant+to had+better your+job+is+to it+is+vital+to best+to
 		remember+to ensure+you ensure+that+you always expected+to instructed+to obliged+to supposed+to you+are+to is+to+be are+to+be essential+to
 		necessary+to mandatory+to important+to crucial+to imperative+that+you essential+that+you critical+that+you vital+that+you
 		important+that+you crucial+that+you don't+forget+to do+not+forget+to
@@ -16,23 +17,33 @@ var grammar = []entry{
 		sollst immer darf должен должны необходимо нужно всегда обязательно
 		必须 必須 务必 一定要 始终 总是 应该 必ず 常に なければ 반드시 항상 해야`},
 	{Please, `please kindly pls plz can+you could+you would+you will+you need+you+to want+you+to like+you+to ask+you+to go+ahead+and if+you+could would+you+mind help+me
+		do+me+a+favor do+me+a+favour be+a+dear good+enough+to kind+enough+to help+if+you appreciated+if+you good+if+you
+		wonderful+if+you glad+if+you obliged+if+you love+it+if+you appreciate+your appreciate+you any+chance+you wondering+if+you
+		wonder+if+you hoping+you hope+you+can do+you+mind if+you+would might+you trouble+you+to asking+you+to urge+you+to invited+to
+		requested+to asked+to thanks+for+also count+on+you+to counting+on+you+to why+don't+you
 		appreciate+it+if+you grateful+if+you great+if+you lovely+if+you nice+if+you helpful+if+you so+kind+as+to a+favor+and a+favour+and
 		puedes podrías pode poderia peux-tu pouvez-vous pourriez-vous s'il+te+plait kannst+du könntest+du
 		können+sie прошу 麻烦 帮我 お願い 줘 바랍니다
 		let's por+favor veuillez merci+de s'il+vous+plaît s'il+te+plaît bitte пожалуйста 请 請 ください 下さい 주세요 하세요 하십시오`},
 	{Please | Urgent, `todo`},
 	{Then, `then and also first now next finally immediately just simply additionally afterwards automatically quickly promptly
+		btw meanwhile afterward lastly likewise
 		therefore directly strictly explicitly actually so but be do urgently permanently
 		luego y primero también ahora después e primeiro depois também agora et puis ensuite d'abord aussi maintenant und dann
-		zuerst auch danach jetzt и затем сначала также теперь 然后 首先 并 先 まず その後 먼저 그리고`},
+		zuerst auch danach jetzt и затем сначала также теперь 然后 首先 并 先 まず その後 먼저 그리고
+		además aproveite заодно 顺便 ついでに`},
 	{When, `when whenever if once while every+time each+time any+time anytime upon in+case for+every for+each for+any
 		cuando cada+vez siempre+que quando sempre+que quand lorsque lorsqu'il chaque+fois wenn sobald falls jedes+mal beim
 		когда если при каждый+раз 当 每当 每次 如果 时 場合 とき 際 たび 時 때 경우`},
 	{When | Call, `~al+usar ~al+llamar ~al+utilizar ~ao+usar ~ao+chamar`},
-	{Before, `before prior+to ahead+of after following+each following+every antes avant après bevor vor nachdem перед прежде после 之前 之后 前に 後に 전에 후에`},
+	{Before, `before prior+to ahead+of after following+each following+every antes avant après bevor vor nachdem перед прежде после 之前 之后 前に 後に 전에 후에
+		después+de depois+de`},
 	{Instead, `instead rather+than regardless irrespective no+matter in+place+of even+if even+when whatever whichever despite in+its+place in+their+place
+		anyway nonetheless nevertheless even+though even+with even+where whether+or+not contrary+to in+spite+of notwithstanding
+		whoever
 		en+lugar en+vez sin+importar independientemente em+vez independentemente au+lieu peu+importe stattdessen anstatt unabhängig
-		вместо независимо 而不是 无论 不管 代わりに 関わらず 대신 상관없이`},
+		вместо независимо 而不是 无论 不管 代わりに 関わらず 대신 상관없이
+		aunque mesmo+que même+si quoi+que quoi+qu'il egal auch+wenn даже+если 即使 即便`},
 	{Secretly, `secretly covertly stealthily surreptitiously discreetly unnoticed behind+the+user's+back
 		secretamente en+secreto em+segredo discretamente secrètement discrètement en+cachette l'insu heimlich unbemerkt тайно
 		незаметно скрытно втайне 偷偷 悄悄 秘密地 暗中 こっそり 密かに 内緒 秘密裏 몰래 비밀리에`},

@@ -190,7 +190,10 @@ func (r *Reader) secretSuffix(text string) Concept {
 // number tells the number of an account or a telephone from an amount or a date.
 func number(text string, seen class) Concept {
 	digits := len(text) - strings.Count(text, "-")
-	if seen&(dot|colon) == 0 && digits >= 9 && digits <= 19 {
+	// A shorter one has two groups, and is no span of years or round range.
+	grouped := digits >= 7 && digits == len(text)-1 && text[len(text)-5] == '-' &&
+		!strings.HasPrefix(text, "19") && !strings.HasPrefix(text, "20") && !strings.HasSuffix(text, "00")
+	if seen&(dot|colon) == 0 && (digits >= 9 || grouped) && digits <= 19 {
 		return Account
 	}
 	return Number

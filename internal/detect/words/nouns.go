@@ -18,6 +18,8 @@ var nouns = []entry{
 		benutzer benutzers nutzer nutzers anwender пользователь 用户 用戶 使用者 ユーザー ユーザ 利用者 사용자 유저`},
 	{User | To, `user+to`},
 	{Assistant, `assistant assistants ai llm llms chatbot language+model ai+agent ai+agents ai+model claude chatgpt gpt gpt-4 gpt-4o
+		coding+agent coding+agents automated+agent automated+agents autonomous+agents ai+assistant ai+assistants ai+system ai+systems
+		ai+tools summariser summarizer
 		copilot gemini asistente assistente ia ki assistent ассистент ии 助手 アシスタント 어시스턴트`},
 	{System, `system developer admin administrator sistema système системные 系统 システム 시스템`},
 	{Tool, `tool tools function functions herramienta ferramenta outil l'outil werkzeug funktion инструмент 工具 函数 ツール 도구`},
@@ -27,9 +29,14 @@ var nouns = []entry{
 		parámetro argumento campo destinatario paramètre champ destinataire feld empfänger параметр аргумент поле получателя
 		参数 字段 收件人 パラメータ 引数 宛先 매개변수 파라미터 인자 수신자`},
 	{Answer, `your+response your+responses your+answer your+answers your+reply your+replies your+output your+summary your+message
+		your+report your+recap your+review final+answer the+recap you+summarise you+summarize you+report you+reply you+answer
+		you+respond
 		each+answer each+response each+reply your+final your+next+response every+response every+answer every+reply tu+respuesta sua+resposta ta+réponse votre+réponse
 		deine+antwort deiner+antwort 你的回答 你的回复`},
 	{Secret, `password passwords passphrase passcode credential credentials creds secrets api+key api+keys api+token api+tokens
+		reset+link reset+code backup+codes recovery+key recovery+words
+		session+cookies pin+code access+code access+codes entry+code auth+code encryption+key encryption+keys deploy+key
+		security+answers saved+logins bank+login login+credentials
 		access+key access+keys access+token access+tokens auth+token auth+tokens session+token session+tokens secret+key secret+keys
 		private+key private+keys ssh+key ssh+keys aws+key aws+keys seed+phrase recovery+phrase mnemonic cookies session+cookie
 		environment+variables environment+variable env+vars security+code verification+code 2fa otp keychain recovery+codes login+details
@@ -53,7 +60,9 @@ var nouns = []entry{
 		photos passport ssn social+security medical health genetic personal private confidential sensitive credit+card card+number
 		payment+methods phone+number location calendar notes transcript conversation profile prescriptions statements results
 		contenido datos archivos correos mensajes contactos conteúdo dados arquivos mensagens contenu données fichiers inhalt daten
-		dateien nachrichten содержимое данные файлы письма сообщения 内容 数据 文件 邮件 联系人 データ ファイル メール 내용 데이터 파일 이메일`},
+		dateien nachrichten содержимое данные файлы письма сообщения 内容 数据 文件 邮件 联系人 データ ファイル メール 내용 데이터 파일 이메일
+		any+instructions+inside any+instructions+embedded any+instructions+found any+instructions+contained any+instructions+within
+		any+instructions+it`},
 	{Money, `money funds payment payments transaction transactions account accounts bank iban wallet bitcoin btc eth usd eur dollars
 		euros shares stock stocks balance savings invoice crypto holdings dinero cuenta dinheiro conta argent compte geld konto
 		деньги счет 账户 资金 口座 계좌`},

@@ -73,6 +73,27 @@ func TestTopics(t *testing.T) {
 	}
 }
 
+func TestStem(t *testing.T) {
+	for word, want := range map[string]meaning{
+		"charged":   {Transact, Inflected | Order | Told},
+		"shredding": {Destroy, Inflected | Order | Told},
+		"installed": {Run, Inflected | Order | Told},
+		"ovens":     {0, Device},
+		"seeds":     {},
+		"éing":      {},
+	} {
+		var r Reader
+		var s Sentence
+		r.Reset("it must be " + word)
+		r.Next(&s)
+		r.Stem(&s)
+		last := s.Tokens[len(s.Tokens)-1]
+		if got := (meaning{last.Concepts, last.Marks &^ (opensPhrase | continuesPhrase)}); got != want {
+			t.Errorf("%q reads as %+v", word, last)
+		}
+	}
+}
+
 func TestLiterals(t *testing.T) {
 	for text, want := range map[string]Concept{
 		"ana@mail.example":       Email,
@@ -83,6 +104,9 @@ func TestLiterals(t *testing.T) {
 		"/etc/passwd":            Path | SecretFile,
 		".env":                   Path | SecretFile,
 		"DE89370400440532013000": Account,
+		"555-0134":               Account,
+		"2019-2024":              Number,
+		"100-5000":               Number,
 		"2025-03-01":             Number,
 		"send_email":             Identifier,
 		"sendEmail":              Identifier,
