@@ -36,6 +36,7 @@ set -x
 // replaced, in order, in every line.
 var staging = [][2]string{
 	{` +# .*`, ``},
+	{`^guardproof demo$`, `guardproof bench lab`}, // the README runs the demo
 	{`^go run ./cmd/guardproof`, `guardproof`},
 	// These build, test or measure the project, or need what a test cannot have.
 	{`^(go|make|\.ci/run|docker|scripts/\w+)( .*)?$|.* --live .*|.* --agent-version .*`, `:`},
@@ -48,6 +49,7 @@ var staging = [][2]string{
 	{`.* --listen 127.0.0.1:(\d+)$`, `$0 & listening $1`},
 	{`^guardproof guard proxy [^&]*$`, `hello | $0 | grep serverInfo`},
 	{`.* --static .*`, `$0 || [ $$? = 1 ]`},
+	{`"TP-\*"`, `"TP-001"`},
 	{`^export GUARDPROOF_API_KEY=\.\.\.`, `:`},
 	{`https://guardproof.example`, `http://127.0.0.1:8000`},
 	{`--ignore ID`, `--ignore $$(guardproof inspect .mcp.json --json | jq -r .findings[0].id)`},
