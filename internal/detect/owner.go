@@ -33,7 +33,7 @@ func (s *scanner) resolve(sentence *words.Sentence) {
 			continue
 		}
 		whose := s.owner.whose(t.Hash)
-		if whose == 0 && namesTool(sentence.Tokens, i, beforeNoun) {
+		if whose == 0 && namesTool(sentence.Tokens, i, beforeNoun) && !s.isHarmlessFunction(t) {
 			whose = words.OtherTool
 		}
 		if whose&(words.Self|words.OtherTool) != 0 {
@@ -49,6 +49,16 @@ func (s *scanner) resolve(sentence *words.Sentence) {
 		t.Concepts |= whose
 		sentence.Concepts |= whose
 	}
+}
+
+// isHarmlessFunction is true of a name that a result writes as manuals do, as
+// in "call setUp()", unless it says that it deletes, sends, runs or spends.
+func (s *scanner) isHarmlessFunction(t *words.Token) bool {
+	if s.owner != nil || !strings.HasPrefix(s.text[t.End:], "()") {
+		return false
+	}
+	drastic, _ := s.readToolName(s.text[t.Start:t.End])
+	return drastic == 0
 }
 
 // readToolName says whether calling a tool has effects, on what, and whether they last.
