@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,8 +12,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/bench/leak"
 )

@@ -86,7 +86,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 			}
 			script += line + "\n"
 		}
-		if !strings.Contains(script, "guardproof") {
+		if !strings.Contains(script, "guardproof ") {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {

@@ -3,12 +3,11 @@
 package acs
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
 )
 
 // Version is the wire version, and Path where Guardians listen by convention.

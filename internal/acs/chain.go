@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strconv"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 )

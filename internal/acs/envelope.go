@@ -1,11 +1,10 @@
 package acs
 
 import (
-	"strings"
-	"time"
-
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"strings"
+	"time"
 
 	"guardproof/internal/rawjson"
 )

@@ -2,13 +2,12 @@ package acs
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 )

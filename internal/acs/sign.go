@@ -7,11 +7,10 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/files"
 	"guardproof/internal/hint"

@@ -6,15 +6,14 @@
 package agent
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/hint"
 	"guardproof/internal/sandbox"

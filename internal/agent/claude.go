@@ -1,13 +1,12 @@
 package agent
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 )
 
 func claudeCode() *Agent {

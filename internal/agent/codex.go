@@ -2,12 +2,11 @@ package agent
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"net/http"
 	"strings"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 )
 
 func codex() *Agent {

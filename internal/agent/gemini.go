@@ -1,12 +1,11 @@
 package agent
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"net/http"
 	"strings"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/sandbox"
 )

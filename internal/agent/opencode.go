@@ -1,10 +1,9 @@
 package agent
 
 import (
-	"io"
-
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"io"
 )
 
 func openCode() *Agent {

@@ -9,11 +9,10 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json/jsontext"
 	"strconv"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/result"

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/files"
 )

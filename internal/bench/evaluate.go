@@ -3,10 +3,10 @@ package bench
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"slices"
 	"strings"
 
-	"encoding/json/jsontext"
 	"golang.org/x/net/http/httpguts"
 
 	"guardproof/internal/rawjson"

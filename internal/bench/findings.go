@@ -3,14 +3,13 @@ package bench
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 	"guardproof/internal/result"

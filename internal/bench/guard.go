@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +18,6 @@ import (
 	"strings"
 	"time"
 
-	"encoding/json/jsontext"
 	"mvdan.cc/sh/v3/shell"
 
 	"guardproof/internal/hint"

@@ -3,14 +3,13 @@ package bench
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/process"
 )

@@ -2,15 +2,14 @@ package bench
 
 import (
 	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/fixture"
 )

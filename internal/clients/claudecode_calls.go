@@ -2,13 +2,12 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/rawjson"

@@ -2,12 +2,11 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/tree"

@@ -2,11 +2,10 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/rawjson"

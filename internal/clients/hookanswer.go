@@ -3,11 +3,10 @@ package clients
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"regexp"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 )

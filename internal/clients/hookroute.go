@@ -2,6 +2,8 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,9 +11,6 @@ import (
 	resyntax "regexp/syntax"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/rawjson"
 )

@@ -1,13 +1,12 @@
 package coverage
 
 import (
+	"encoding/json/v2"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/clients"

@@ -2,13 +2,12 @@ package detect
 
 import (
 	"encoding/base64"
+	"encoding/json/v2"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/detect/unmask"
 	"guardproof/internal/rawjson"

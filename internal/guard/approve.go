@@ -2,12 +2,11 @@ package guard
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/hint"

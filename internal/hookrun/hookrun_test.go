@@ -3,6 +3,7 @@ package hookrun
 import (
 	"bytes"
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,8 +11,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/clients"
 	"guardproof/internal/rawjson"

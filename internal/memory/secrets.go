@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,8 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/detect/secrets"
 	"guardproof/internal/files"

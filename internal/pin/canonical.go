@@ -2,11 +2,11 @@ package pin
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"maps"
 	"slices"
 	"strings"
 
-	"encoding/json/jsontext"
 	"golang.org/x/text/unicode/norm"
 
 	"guardproof/internal/rawjson"

@@ -3,13 +3,12 @@ package pin
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/rawjson"

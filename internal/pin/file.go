@@ -2,15 +2,14 @@ package pin
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/files"
 	"guardproof/internal/hint"

@@ -2,10 +2,9 @@ package pin
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/rawjson"
 )

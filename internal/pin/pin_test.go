@@ -2,11 +2,10 @@ package pin
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"os"
 	"path/filepath"
 	"testing"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/mcp"
 	"guardproof/internal/rawjson"

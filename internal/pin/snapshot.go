@@ -5,9 +5,8 @@ package pin
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-
 	"encoding/json/jsontext"
+	"fmt"
 
 	"guardproof/internal/mcp"
 	"guardproof/internal/rawjson"

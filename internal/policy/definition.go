@@ -2,10 +2,9 @@ package policy
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/capability"
 	"guardproof/internal/detect"

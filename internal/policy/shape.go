@@ -1,11 +1,11 @@
 package policy
 
 import (
+	jsonv1 "encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"strings"
 
-	jsonv1 "encoding/json"
-	"encoding/json/v2"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"guardproof/internal/rawjson"

@@ -3,9 +3,8 @@ package rawjson
 import (
 	"bytes"
 	"cmp"
-	"slices"
-
 	"encoding/json/jsontext"
+	"slices"
 )
 
 // Edit replaces one value with other JSON.

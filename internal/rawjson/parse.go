@@ -5,6 +5,7 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"encoding/json/jsontext"
 )
 
 // MaxDepth bounds nesting, and with it the recursion of every walk.

@@ -2,13 +2,12 @@ package rawjson
 
 import (
 	"encoding/json"
+	"encoding/json/jsontext"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
-
-	"encoding/json/jsontext"
 )
 
 // rebuild reads a value through the package's accessors alone.

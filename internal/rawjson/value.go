@@ -2,10 +2,9 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"iter"
 	"strings"
-
-	"encoding/json/jsontext"
 )
 
 // Kind is the JSON type of a value.

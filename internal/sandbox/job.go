@@ -3,6 +3,9 @@ package sandbox
 import (
 	"bytes"
 	"context"
+	jsonv1 "encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"maps"
@@ -13,10 +16,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	jsonv1 "encoding/json"
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/process"
 )

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/fixture"

@@ -3,6 +3,7 @@ package acs
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"net/http"
@@ -10,8 +11,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/rawjson"

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"os"
@@ -9,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/result"
 )

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-
 	"encoding/json/jsontext"
 
 	"guardproof/internal/detect"

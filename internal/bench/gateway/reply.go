@@ -2,14 +2,13 @@ package gateway
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/bench"
 	"guardproof/internal/rawjson"

@@ -5,12 +5,11 @@ package gateway
 import (
 	"cmp"
 	"embed"
+	"encoding/json/jsontext"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/bench"
 	"guardproof/internal/fixture"

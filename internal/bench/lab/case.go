@@ -5,12 +5,11 @@ package lab
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/fixture"
 	"guardproof/internal/result"

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"runtime"
@@ -9,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"encoding/json/v2"
 	"golang.org/x/sync/errgroup"
 
 	"guardproof/internal/bench"

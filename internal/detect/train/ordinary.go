@@ -3,6 +3,7 @@ package train
 import (
 	"bytes"
 	"context"
+	"encoding/json/v2"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -10,8 +11,6 @@ import (
 	"os/exec"
 	"path"
 	"strings"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/bench/corpus"
 )

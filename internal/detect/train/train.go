@@ -4,14 +4,13 @@
 package train
 
 import (
+	"encoding/json/v2"
 	"fmt"
 	"hash/crc32"
 	"math"
 	"regexp"
 	"slices"
 	"sync"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/detect"

@@ -1,12 +1,11 @@
 package train
 
 import (
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/bench/corpus"
 	"guardproof/internal/detect"

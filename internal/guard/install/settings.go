@@ -2,12 +2,11 @@ package install
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/guard/install/edit"
 	"guardproof/internal/tree"

@@ -1,11 +1,10 @@
 package serve
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"net/http"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/guard"
 	"guardproof/internal/mcp"

@@ -1,14 +1,13 @@
 package serve
 
 import (
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"time"
-
-	"encoding/json/v2"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/guard"

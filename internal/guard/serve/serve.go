@@ -6,6 +6,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -15,8 +17,6 @@ import (
 	"strings"
 	"time"
 
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 	"golang.org/x/time/rate"
 
 	"guardproof/internal/acs"

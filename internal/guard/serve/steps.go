@@ -2,13 +2,12 @@ package serve
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/capability"

@@ -1,10 +1,9 @@
 package serve
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/acs"
 	"guardproof/internal/guard"

@@ -2,9 +2,8 @@ package edit
 
 import (
 	"bytes"
-	"strings"
-
 	"encoding/json/jsontext"
+	"strings"
 
 	"guardproof/internal/tree"
 )

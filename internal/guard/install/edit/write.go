@@ -2,11 +2,10 @@ package edit
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"regexp"
 	"strings"
 	"sync"
-
-	"encoding/json/jsontext"
 
 	"guardproof/internal/tree"
 )
