@@ -61,18 +61,27 @@ type Request struct {
 	Launch         []string // what would run, a line for each part, without secrets
 }
 
-// Run inspects the servers. An error means that the input was unusable; a
-// server that fails is part of the report.
-func Run(ctx context.Context, o Options) (*Report, error) {
+// gather finds the servers and gives each its pin. It starts nothing.
+func (o Options) gather(ctx context.Context) (inventory, *pins, error) {
 	pins, err := loadPins(o)
 	if err != nil {
-		return nil, err
+		return inventory{}, nil, err
 	}
 	found, err := o.collectUntil(ctx)
 	if err != nil {
-		return nil, err
+		return inventory{}, nil, err
 	}
 	pins.match(found)
+	return found, pins, nil
+}
+
+// Run inspects the servers. An error means that the input was unusable; a
+// server that fails is part of the report.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	found, pins, err := o.gather(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range found.targets {
 		t.seekConsent(o)
 	}

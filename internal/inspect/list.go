@@ -23,15 +23,10 @@ type Listed struct {
 // are wanted, under the same consent as Run. A saved list stands in for the
 // server of its name. Unless start is set, no server is started or contacted.
 func List(ctx context.Context, o Options, wanted func(clients.Server) bool, start bool) ([]Listed, error) {
-	pins, err := loadPins(o)
+	found, _, err := o.gather(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := o.collectUntil(ctx)
-	if err != nil {
-		return nil, err
-	}
-	pins.match(found)
 	targets := slices.DeleteFunc(found.targets, func(t *target) bool { return t.origin == configured && !wanted(t.entry) })
 	var group errgroup.Group
 	group.SetLimit(maxAtOnce)

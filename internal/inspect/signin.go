@@ -62,15 +62,10 @@ func (t *target) loginCommand(o Options) string {
 // server will not be contacted, a URL that is written out needs no consent.
 func Locate(ctx context.Context, o Options, name string, addressOnly bool) (mcp.Endpoint, error) {
 	o.Only = []string{name}
-	pins, err := loadPins(o)
+	found, _, err := o.gather(ctx)
 	if err != nil {
 		return mcp.Endpoint{}, err
 	}
-	found, err := o.collectUntil(ctx)
-	if err != nil {
-		return mcp.Endpoint{}, err
-	}
-	pins.match(found)
 	t, err := onlyRemote(found.targets, name)
 	if err != nil {
 		return mcp.Endpoint{}, err
