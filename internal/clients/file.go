@@ -11,9 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"guardproof/internal/files"
 	"guardproof/internal/tree"
 )
 
@@ -43,7 +41,7 @@ func readText(path string, limit int64) (text []byte, err error) {
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	return io.ReadAll(transform.NewReader(io.LimitReader(f, info.Size()), unicode.BOMOverride(transform.Nop)))
+	return io.ReadAll(files.UTF8(io.LimitReader(f, info.Size())))
 }
 
 // parseFile parses a config in the format that its extension names.

@@ -30,8 +30,7 @@ func ReadText(path string, limit int64) ([]byte, error) {
 		}
 		text.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	decoded := transform.NewReader(f, unicode.BOMOverride(transform.Nop))
-	if _, err := text.ReadFrom(io.LimitReader(decoded, limit+1)); err != nil {
+	if _, err := text.ReadFrom(io.LimitReader(UTF8(f), limit+1)); err != nil {
 		return nil, cannot("read", path, err)
 	}
 	if int64(text.Len()) > limit {
@@ -39,6 +38,9 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	}
 	return text.Bytes(), nil
 }
+
+// UTF8 decodes text as its byte-order mark says, and leaves other text as it is.
+func UTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // cannot names the file as the user knows it, not the system call or the
 // temporary file that failed.

@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"guardproof/internal/clients"
+	"guardproof/internal/files"
 	"guardproof/internal/guard"
 	"guardproof/internal/policy"
 	"guardproof/internal/result"
@@ -101,7 +99,7 @@ func beginning(path string) string {
 		return ""
 	}
 	defer file.Close()
-	text, _ := io.ReadAll(transform.NewReader(io.LimitReader(file, maxAttachedBytes), unicode.BOMOverride(transform.Nop)))
+	text, _ := io.ReadAll(files.UTF8(io.LimitReader(file, maxAttachedBytes)))
 	return string(text)
 }
 
