@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"fmt"
 	"html"
 	"net/http"
 	"net/http/httptest"
@@ -93,26 +92,4 @@ func TestComparingListsOnlyWhatDiffers(t *testing.T) {
 			t.Errorf("got %s", page)
 		}
 	})
-}
-
-func BenchmarkPages(b *testing.B) {
-	h := filled(b, storetest.Open(b, storetest.SQLite(b)), runstest.FullSize)
-	follow := func(from, pattern string) string { return link(b, get(b, h, from, http.StatusOK), pattern) }
-	labRun := follow("/ui/runs?kind=bench+lab", "/ui/runs/[0-9a-f]")
-	for i, path := range []string{
-		"/ui/", "/ui/runs", "/ui/findings", "/ui/findings?q=nowhere", "/ui/findings?status=open&offset=99000", "/ui/tools", "/ui/tools?q=nowhere",
-		"/ui/tools/servers", "/ui/drift", "/ui/traces", labRun, follow("/ui/runs?kind=inspect", "/ui/runs/[0-9a-f]"), follow(labRun, "/ui/runs/compare"),
-		follow("/ui/findings", "/ui/findings/"), follow("/ui/tools", "/ui/tools/[0-9a-f]"), follow("/ui/traces", "/ui/traces/"),
-	} {
-		b.Run(fmt.Sprintf("%d %.30s", i, path[len("/ui/"):]), func(b *testing.B) {
-			var times []time.Duration
-			for b.Loop() {
-				start := time.Now()
-				get(b, h, path, http.StatusOK)
-				times = append(times, time.Since(start))
-			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
-		})
-	}
 }
